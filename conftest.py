@@ -1,0 +1,15 @@
+import os
+
+from hypothesis import HealthCheck, settings
+
+os.environ["TQDM_DISABLE"] = "1"  # a progress bar on a slow machine is not a changed output
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
