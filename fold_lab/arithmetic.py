@@ -1,0 +1,161 @@
+"""The only place that knows exact from float.
+
+An array is float64, or an object array of sympy numbers. Rows are axis −2 and columns axis −1;
+any axes before them are a batch. A gap is NaN in both kinds.
+"""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial, reduce
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+import sympy as sp
+from numpy.typing import NDArray
+
+from . import exact_algebra, surds
+
+Array = NDArray[Any]
+Number: TypeAlias = int | float | Fraction | sp.Expr
+
+ROUNDING = 4 * np.finfo(float).eps
+TIE = 1e-10
+MAX_CONDITION = 1e13
+
+
+def is_exact(x: Array) -> bool:
+    return x.dtype == object
+
+
+def each(function: Callable[..., Any], *arrays: Any) -> Array:
+    """Apply a function to every entry, giving an object array."""
+    return np.asarray(np.frompyfunc(function, len(arrays), 1)(*arrays), dtype=object)
+
+
+def exact_number(number: Any) -> sp.Expr:
+    """The number as it was written: 0.1 is 1/10. Raises TypeError for anything else."""
+    if isinstance(number, sp.Expr):
+        if number.is_extended_real is False or number.is_finite is False:
+            raise TypeError(number)
+        return number.xreplace({f: exact_number(float(f)) for f in number.atoms(sp.Float)})
+    if isinstance(number, int | np.integer | np.bool_):
+        return sp.Integer(int(number))
+    if not isinstance(number, Real | Decimal) or number in (np.inf, -np.inf):
+        raise TypeError(number)
+    return sp.Rational(*Fraction(str(number)).as_integer_ratio()) if number == number else sp.nan
+
+
+def like(x: Array, number: Number) -> Any:
+    """The number, in the arithmetic of x."""
+    if is_exact(x):
+        return exact_number(number)
+    return (
+        to_float(np.array(number, dtype=object)) if isinstance(number, sp.Expr) else float(number)
+    )
+
+
+def to_float(x: Array) -> Array:
+    if not is_exact(x):
+        return x
+    if any(entry.free_symbols for entry in x.flat):
+        raise ValueError("A symbol needs exact arithmetic. Put a number in its place.")
+    return comparable(x).astype(float)
+
+
+def comparable(x: Array) -> Array:
+    """Plain numbers for < and >. A gap or a symbol is NaN, so every comparison with it fails."""
+    return each(surds.value, x) if is_exact(x) else x
+
+
+def tidy(x: Any) -> Array:
+    """Exact numbers in their simplest form."""
+    x = np.asarray(x)
+    return each(surds.simplest, x) if is_exact(x) else x
+
+
+def gaps(x: Array) -> Array:
+    return each(lambda entry: entry is sp.nan, x).astype(bool) if is_exact(x) else np.isnan(x)
+
+
+def is_noise(x: Array, size: Any) -> Array:
+    """Is x zero, or no more than the rounding error in numbers of this size?"""
+    return np.asarray(tidy(x) == 0) if is_exact(x) else np.abs(x) <= ROUNDING * np.abs(size)
+
+
+def is_tie(a: Array, b: Array) -> Array:
+    return is_noise(a - b, 0) if is_exact(a) else np.abs(a - b) <= TIE * np.abs(a)
+
+
+def sqrt(x: Any) -> Array:
+    x = tidy(x)
+    return each(sp.sqrt, x) if is_exact(x) else np.sqrt(x)
+
+
+def log(x: Array) -> Array:
+    if is_exact(x):
+        return each(lambda entry: sp.expand_log(sp.log(entry), factor=True), tidy(x))
+    return np.log(x)
+
+
+def smaller(a: Array, b: Array) -> Array:
+    """Entry by entry; a gap stays a gap."""
+    return each(partial(_exact_pick, min, sp.Min), a, b) if is_exact(a) else np.minimum(a, b)
+
+
+def larger(a: Array, b: Array) -> Array:
+    return each(partial(_exact_pick, max, sp.Max), a, b) if is_exact(a) else np.maximum(a, b)
+
+
+def _exact_pick(of_numbers: Any, of_symbols: Any, a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    if sp.nan in (a, b):
+        return sp.nan
+    return (
+        of_symbols(a, b) if (a.free_symbols | b.free_symbols) else of_numbers(a, b, key=surds.value)
+    )
+
+
+def ends(x: Array) -> tuple[Array, Array]:
+    """Each column's least and greatest value."""
+    if is_exact(x):
+        rows = np.moveaxis(x, -2, 0)
+        return reduce(smaller, rows), reduce(larger, rows)
+    return x.min(axis=-2), x.max(axis=-2)
+
+
+def ordered(x: Array) -> Array:
+    """Each column sorted, with its gaps last."""
+    if not is_exact(x):
+        return np.sort(x, axis=-2)
+    if any(entry.free_symbols for entry in x.flat):
+        raise ValueError("The order of the values depends on a symbol. Put a number in its place.")
+    keys = np.where(gaps(x), np.inf, comparable(x))
+    return np.take_along_axis(x, keys.argsort(axis=-2), axis=-2)
+
+
+def solve(gram: Array, b: Array, may_be_singular: bool) -> Array:
+    """The x with gram @ x = b, for a symmetric matrix. Raises LinAlgError if it is singular."""
+    if is_exact(gram):
+        return np.vectorize(exact_algebra.solve, signature="(n,n),(n,k)->(n,k)")(gram, b)
+    if may_be_singular:  # rounding hides a zero pivot, so look at the correlations' spectrum
+        lengths = np.sqrt(gram.diagonal(0, -2, -1))[..., None]
+        if not lengths.all():
+            raise np.linalg.LinAlgError("singular matrix")
+        spectrum = np.linalg.eigvalsh(gram / lengths / lengths.mT)
+        if (spectrum[..., 0] * MAX_CONDITION < spectrum[..., -1]).any():
+            raise np.linalg.LinAlgError("singular matrix")
+    return np.linalg.solve(gram, b)
+
+
+def eigen(matrix: Array, count: int) -> tuple[Array, Array]:
+    """The `count` largest eigenvalues, and any that tie with them; eigenvectors are columns."""
+    if is_exact(matrix):
+        if matrix.ndim > 2:
+            raise surds.TooHard("exact PCA takes one data set at a time")
+        return exact_algebra.eigen(tidy(matrix), count)
+    values, vectors = np.linalg.eigh(matrix)
+    values, vectors = values[..., ::-1], vectors[..., ::-1]
+    if count < values.shape[-1]:
+        count += is_tie(values[..., count - 1 : count], values[..., count:]).sum(axis=-1).max()
+    return values[..., :count], vectors[..., :count]

@@ -1,0 +1,1 @@
+"""The steps, one idea to a file."""

@@ -1,0 +1,59 @@
+"""A column with no spread cannot be divided by it. The rule for that is chosen beforehand."""
+
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import Any, Literal
+
+import numpy as np
+
+from ..arithmetic import Array, is_exact, is_noise, like, sqrt
+from ..summaries import centred, divisor, sum_of_squares
+from ..table import Table
+from .base import Fitted, Step, require_option
+
+
+@dataclass(frozen=True)
+class Rescaling(Step):
+    """A step that divides by a spread. It keeps a constant column, at scale 1, or drops it."""
+
+    constant: Literal["keep", "drop"] = field(default="keep", kw_only=True)
+
+    def __post_init__(self) -> None:
+        require_option("constant", self.constant, ("keep", "drop"))
+
+    @property
+    def can_batch(self) -> bool:
+        return self.constant == "keep"  # two folds may drop different columns
+
+    def apply(self, fitted: Fitted, table: Table) -> Table:
+        table = super().apply(fitted, table)
+        if self.constant == "keep":
+            return table
+        if fitted.constant.ndim > 1:
+            raise ValueError('constant="drop" takes one data set at a time. Use cross_validate.')
+        if fitted.constant.all():
+            raise ValueError(
+                f"{table.name(fitted.constant)} is constant, as is every other, so none is left. "
+                'Use constant="keep", or more rows.'
+            )
+        kept = ~fitted.constant
+        return table._replace(x=table.x[..., kept], columns=tuple(compress(table.columns, kept)))
+
+
+def moments(table: Table, ddof: int) -> tuple[Array, Array, Array]:
+    """Each column's mean, its variance, and whether it is constant."""
+    mean, deviations = centred(table.x)
+    variance = sum_of_squares(deviations) / divisor(table.x, ddof)
+    constant = is_noise(sqrt(variance), mean)
+    if not is_exact(variance) and variance.min() < 1e-300:
+        underflowed = (variance < 1e-300) & deviations.any(axis=-2)
+        if underflowed.any():
+            raise ValueError(
+                f"{table.name(underflowed)} varies too little to square as a float. "
+                "Change its units."
+            )
+    return mean, variance, constant
+
+
+def or_one(spread: Array, constant: Any) -> Array:
+    return np.where(constant, like(spread, 1), spread)

@@ -1,0 +1,30 @@
+"""Winsorising learns two caps for each column."""
+
+from dataclasses import dataclass
+
+from ..arithmetic import Array, Number, gaps, larger, smaller
+from ..summaries import as_row, quantiles
+from ..table import Table
+from .base import Fitted, Parameters, Step, require_number, require_observed
+
+
+@dataclass(frozen=True)
+class Winsorize(Step):
+    """Pull values in to two quantiles of the observed values. A gap stays a gap."""
+
+    lower: Number = 0.05
+    upper: Number = 0.95
+
+    takes_gaps = True
+
+    def __post_init__(self) -> None:
+        require_number("lower", self.lower, 0, 1)
+        require_number("upper", self.upper, float(self.lower), 1)
+
+    def learn(self, table: Table) -> Parameters:
+        require_observed(table, gaps(table.x))
+        low, high = quantiles(table.x, self.lower, self.upper)
+        return {"low": low, "high": high}
+
+    def transform(self, x: Array, fitted: Fitted) -> Array:
+        return smaller(larger(x, as_row(fitted.low)), as_row(fitted.high))
