@@ -1,0 +1,1 @@
+"""Results as typeset working and tables."""

@@ -1,0 +1,39 @@
+"""The scripts and styles that widgets and pages share. There is no build step."""
+
+import base64
+import re
+from functools import cache
+from pathlib import Path
+
+STATIC = Path(__file__).with_name("static")
+IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
+
+
+def _modules(path: Path, found: dict[Path, str]) -> dict[Path, str]:
+    source = path.read_text(encoding="utf-8")
+    for relative in IMPORT.findall(source):
+        if (dependency := (path.parent / relative).resolve()) not in found:
+            _modules(dependency, found)
+    found[path] = re.sub(r"^export ", "", IMPORT.sub("", source), flags=re.MULTILINE)
+    return found
+
+
+@cache
+def script(*entries: Path) -> str:
+    """Modules and all that they import, as one script: neither a widget nor file:// can import."""
+    found: dict[Path, str] = {}
+    for entry in entries:
+        _modules(entry.resolve(), found)
+    return "\n".join(found.values())
+
+
+@cache
+def style(*sheets: Path) -> str:
+    """The theme and these style sheets, with the font that formulas are set in."""
+    font = base64.b64encode((STATIC / "math.woff2").read_bytes()).decode()
+    face = (
+        f'@font-face {{ font-family: "fold_lab math"; src: url(data:font/woff2;base64,{font}); }}'
+    )
+    return "\n".join(
+        [face, *(p.read_text(encoding="utf-8") for p in (STATIC / "theme.css", *sheets))]
+    )

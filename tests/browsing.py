@@ -1,0 +1,108 @@
+"""Starting `fold-lab` and driving it, for the tests, the benchmarks and the README's picture."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import nbformat
+
+
+def find_chromium(playwright):
+    names = [os.environ.get("FOLD_LAB_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(
+        filter(None, map(shutil.which, [*names, playwright.chromium.executable_path])), None
+    )
+
+
+class Lab:
+    """The `fold-lab` command, on loopback, with settings and lessons of its own."""
+
+    def __init__(self, home, command=None):
+        self.home, self.token = Path(home), secrets.token_hex(16)
+        self.folder = self.home / "lessons"
+        self.command = command or shutil.which("fold-lab", path=Path(sys.executable).parent)
+
+    def __enter__(self):
+        places = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
+        environment = {name: str(self.home / name) for name in places}
+        options = [
+            "--no-browser",
+            "--allow-root",
+            "--port=0",
+            "--LabApp.expose_app_in_browser=True",
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+        ]
+        log = self.home / "log"
+        with log.open("w") as output:
+            self.process = subprocess.Popen(
+                [self.command, "--dir", self.folder, "--jupyter", *options],
+                env=os.environ | environment | {"JUPYTER_TOKEN": self.token},
+                cwd=self.home,
+                stdout=output,
+                stderr=output,
+            )
+        for _ in range(1200):
+            if "is running at" in log.read_text() or self.process.poll() is not None:
+                break
+            time.sleep(0.05)
+        records = list((self.home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json"))
+        if not records:
+            self.process.kill()
+            raise RuntimeError(log.read_text())
+        self.record = json.loads(records[0].read_text())
+        self.port = self.record["port"]
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.wait(30)
+
+    def api(self, path, method="GET"):
+        url = f"http://127.0.0.1:{self.port}/api/{path}?token={self.token}"
+        with urllib.request.urlopen(urllib.request.Request(url, method=method)) as reply:
+            return json.loads(reply.read() or "null")
+
+    def open(self, page, name, port=None):
+        """Open a notebook alone in a fresh workspace, and wait for its kernel."""
+        for session in self.api("sessions"):
+            self.api(f"sessions/{session['id']}", "DELETE")
+        place = f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"
+        page.goto(f"http://127.0.0.1:{port or self.port}/{place}?token={self.token}")
+        wait_for_kernel(page)
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def write(self, *cells):
+        """A new notebook of these code cells; returns its name."""
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        name = f"scratch-{secrets.token_hex(4)}.ipynb"
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    def run(self, page, *cells, port=None):
+        """Run these cells in a new notebook."""
+        self.open(page, self.write(*cells), port)
+        command(page, "notebook:run-all-cells")
+
+
+def wait_for_kernel(page):
+    kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+    page.wait_for_function(
+        f"{kernel}?.status === 'idle' && {kernel}.connectionStatus === 'connected'", timeout=90_000
+    )
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+
+def command(page, name, **arguments):
+    """Run a JupyterLab command, such as "apputils:change-theme", and wait for it."""
+    page.evaluate(
+        "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
+    )
