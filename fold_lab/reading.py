@@ -145,7 +145,7 @@ def _literal(token: str) -> sp.Expr:
             f"others. Type {token.replace(',', '')} or {token.replace(',', '.')}."
         )
     if "," in token and not re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", token):
-        raise ValueError("Type one number, with a point for decimals: 3.5, not 3,5.")
+        raise ValueError("A comma is out of place. Use a point for decimals: 3.5, not 3,5.")
     if abs(int(token.partition("e")[2] or 0)) > MAX_EXPONENT + MAX_LENGTH:
         raise ValueError(OUT_OF_RANGE)
     return sp.Rational(*Fraction(token.replace(",", "")).as_integer_ratio())
