@@ -24,7 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         help="pass what follows to JupyterLab, as in --jupyter --no-browser --port=8900",
     )
     parser.set_defaults(act=_open)
-    parser.add_subparsers(title="commands")
+    commands = parser.add_subparsers(title="commands")
+    _add_worksheet(commands.add_parser("worksheet", help="write printable problems and their key"))
     options = parser.parse_args(arguments)
     try:
         options.act(options)
@@ -44,3 +45,24 @@ def _open(options: argparse.Namespace) -> None:
             *options.jupyter,
         ]
     )
+
+
+def _add_worksheet(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Write sheets and answer keys as HTML, to print from a browser."
+    add = parser.add_argument
+    add("folder", nargs="?", type=Path, default=Path("worksheets"), help="(default: %(default)s)")
+    add("--count", type=int, default=10, help="questions on a sheet (default: %(default)s)")
+    add("--topics", default="srm", help="srm (the default), all, or a list such as ridge,pca")
+    add("--seed", type=int, help="the same seed gives the same sheets (default: a fresh one)")
+    add("--versions", type=int, default=1, help="sheets with different numbers (default: 1)")
+    parser.set_defaults(act=_worksheet)
+
+
+def _worksheet(options: argparse.Namespace) -> None:
+    from .practice.dice import checked_seed
+    from .practice.worksheet import write_worksheets
+
+    seed, topics = checked_seed(options.seed), options.topics.replace(",", " ").split()
+    for path in write_worksheets(options.folder, options.count, topics, seed, options.versions):
+        print(f"Wrote {path}")
+    print(f"Open them in a browser to print. To make the same ones again, add --seed {seed}.")

@@ -1,0 +1,71 @@
+"""A block's weight, and a held-out value once it is weighted."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ...fold import Fold
+from ...procedure import Run, run
+from ...show.working import working
+from ...steps.blocks import BlockWeights
+from ..catalogue import kind
+from ..dice import Dice
+from ..mistakes import Slip, leak, on_fold, wrong_answers
+from ..problems import Draft, Explorer
+from ..wording import NO_LEAK, SD, fold_table
+
+BLOCKS = {"A": ["a"], "B": ["b1", "b2"]}
+
+
+def _ask(fold: Fold, step: BlockWeights, wanted: str, measure: Callable[[Run], Any]) -> Draft:
+    other = replace(step, rule="total" if step.rule == "average" else "average")
+    confused = f"using the block's {other.rule} variance, not its {step.rule}"
+    # The float copy of a fold has no names, so the slips find the columns by position.
+    where = dict(zip(BLOCKS, step.positions(fold.columns), strict=True))
+    return Draft(
+        prompt=[
+            "In this fold, block A is the feature a, and block B is the features b1 and b2.",
+            fold_table(fold),
+            "Each feature is centred, then multiplied by its block's weight, 1/√v. Here v is the "
+            f"{step.rule} of the {SD[step.ddof].name} variances (divisor {SD[step.ddof].divisor}) "
+            f"of the block's features. {NO_LEAK}",
+            f"Calculate {wanted}.",
+        ],
+        answer=measure(run([step], fold)),
+        wrong=wrong_answers(
+            on_fold(fold, measure),
+            leak([replace(step, blocks=where)], "the means and variances", fold, "M7"),
+            Slip(confused, (), [replace(other, blocks=where)]),
+        ),
+        hint="Find the training variances of b1 and b2, combine them, and only then take the root.",
+        explain=lambda: [
+            "A weight uses no labels, but it is learned, so it comes from the training rows.",
+            working(run([step], fold)),
+        ],
+        ideas=("I4", "I5", "I18"),
+        explorer=Explorer("blocks", fold, {"blocks": BLOCKS, "rule": step.rule}),
+    )
+
+
+def ask_weight(fold: Fold, step: BlockWeights) -> Draft:
+    return _ask(fold, step, "the weight of block B", lambda result: result.fitted[0].weights[1])
+
+
+def _drawn(dice: Dice) -> tuple[Fold, BlockWeights]:
+    rows, names = dice.between(3, 4), ("a", "b1", "b2")
+    train = {name: dice.column(rows, 1, 12) for name in names}
+    valid = {name: [dice.between(1, 18)] for name in names}
+    return Fold(train, valid), BlockWeights(
+        BLOCKS, "total" if dice.between(0, 3) == 0 else "average"
+    )
+
+
+@kind("blocks")
+def block_weight(dice: Dice) -> Draft:
+    return ask_weight(*_drawn(dice))
+
+
+@kind("blocks")
+def block_weighted_value(dice: Dice) -> Draft:
+    wanted = "the validation row's b1 after centring and weighting"
+    return _ask(*_drawn(dice), wanted, lambda result: result.valid[0, 1])

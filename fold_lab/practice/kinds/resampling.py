@@ -1,0 +1,87 @@
+"""The whole loop by hand: K-fold and leave-one-out error, with the scaler inside."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...fold import Fold
+from ...procedure import FitOn, run
+from ...resampling import cross_validate
+from ...show.maths import equation
+from ...show.steps import mean_formula
+from ...show.working import working
+from ...steps.base import Step
+from ...steps.ridge import Ridge
+from ...steps.scale import Standardize
+from ..catalogue import kind
+from ..dice import Dice
+from ..marking import Wrong
+from ..mistakes import Slip, wrong_answers
+from ..passage import Passage
+from ..problems import Draft
+from ..wording import NO_LEAK, in_words, table
+from .ridge import HINT, model_slips, procedure
+
+
+def ask_error(x: list[int], y: list[int], folds: int, scaler: Standardize, ridge: Ridge) -> Draft:
+    steps = [scaler, ridge]
+    result = cross_validate(steps, x, y, cv=folds, exact=True, progress=False)
+    held_out = [in_words([row + 1 for row in fold.valid_rows]) for fold in result.folds]
+    scheme = "leave-one-out cross-validation error: the mean of the squared errors"
+    if folds < len(x):
+        scheme = (
+            f"{folds}-fold cross-validation error: the mean of the folds' mean squared errors. "
+            f"The folds are rows {', then rows '.join(held_out)}"
+        )
+
+    def solve(steps: Sequence[Step], fit_on: FitOn) -> float:
+        return cross_validate(steps, x, y, cv=folds, fit_on=fit_on, progress=False).error
+
+    def explain() -> Passage:
+        sheets = []
+        for rows, fold in zip(held_out, result.folds, strict=True):
+            sides = [np.take(v, s) for v in (x, y) for s in (fold.train_rows, fold.valid_rows)]
+            heading = f"Holding out row{'s' * (folds < len(x))} {rows}"
+            sheets.append(working({heading: run(steps, Fold(*sides))}))
+        mean = equation(mean_formula(np.asarray(result.errors)), result.error)
+        return [
+            "Every fold fits its own scaler and its own line.",
+            *sheets,
+            ["Their mean: ", *mean],
+        ]
+
+    leaked = Slip("standardising once, over all rows, before the split", ("M1",), steps, "all")
+    refitted = Slip("giving the held-out rows their own mean and sd", ("M2",), steps, "each")
+    return Draft(
+        prompt=[
+            "You are given these rows.",
+            table(["x", "y"], [f"Row {i + 1}" for i in range(len(x))], zip(x, y, strict=True)),
+            f"{procedure(scaler, ridge)} {NO_LEAK}",
+            f"Calculate the {scheme}.",
+        ],
+        answer=result.error,
+        wrong=[
+            *wrong_answers(solve, leaked, refitted, *model_slips(scaler, ridge)),
+            Wrong(result.error * folds, "That is the sum over the folds. Take their mean."),
+        ],
+        hint=f"Start afresh in each fold, with a new mean and sd. {HINT}",
+        explain=explain,
+        ideas=("I1", "I3", "I6"),
+    )
+
+
+def _drawn(dice: Dice, x: list[int], y: list[int], folds: int) -> Draft:
+    return ask_error(x, y, folds, Standardize(dice.between(0, 1)), Ridge(dice.between(1, 4)))
+
+
+@kind("cross-validation")
+def k_fold_error(dice: Dice) -> Draft:
+    size = dice.between(2, 3)
+    x, y = ([*dice.column(size, 0, 12), *dice.column(size, 0, 12)] for _ in "xy")
+    return _drawn(dice, x, y, 2)
+
+
+@kind("cross-validation")
+def leave_one_out_error(dice: Dice) -> Draft:
+    x = [2 * half for half in sorted(dice.distinct(3, 0, 7))]  # so that each pair's mean is whole
+    return _drawn(dice, x, [2 * half for half in dice.distinct(3, 0, 8)], 3)

@@ -1,0 +1,69 @@
+"""The sentences and tables that questions share, so that each convention is stated one way."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from ..fold import Fold
+from ..show.maths import number
+from ..show.sheet import Row, Sheet
+from ..steps.ridge import Ridge
+
+
+class Convention(NamedTuple):
+    name: str
+    divisor: str
+
+
+SD = (Convention("population", "n"), Convention("sample", "n − 1"))  # by ddof
+PREDICTORS = ("vehicle age", "years licensed", "policy tenure", "commuting distance", "roof age")
+NO_LEAK = "Follow correct cross-validation practice."
+SIGN = (
+    "A direction has length 1. Its entry of largest absolute value is positive "
+    "(the first entry, if they tie)."
+)
+
+
+def sd(ddof: int) -> str:
+    return f"the {SD[ddof].name} standard deviation (divisor {SD[ddof].divisor})"
+
+
+def ridge_rule(ridge: Ridge) -> str:
+    intercept = {
+        "fit": "The intercept is fitted and is not penalised.",
+        "mean": "The intercept is held at the training mean of y.",
+    }
+    return f"Ridge minimises RSS + λΣβ² with λ = {ridge.penalty}. {intercept[ridge.intercept]}"
+
+
+def listing(values: Iterable[Any]) -> str:
+    return ", ".join(number(value).text for value in values)
+
+
+def in_words(values: Sequence[Any]) -> str:
+    """1, 2 and 3."""
+    return " and ".join(filter(None, [listing(values[:-1]), listing(values[-1:])]))
+
+
+def one_column(fold: Fold) -> list[str]:
+    return [f"Training: {listing(fold.train[:, 0])}", f"Validation: {listing(fold.valid[:, 0])}"]
+
+
+def table(headings: Sequence[str], labels: Iterable[str], rows: Iterable[Iterable[Any]]) -> Sheet:
+    """A row that stops short has a question mark for the rest."""
+    texts = ([number(value).text for value in row] for row in rows)
+    cells = ([[text] for _, text in zip_longest(headings, row, fillvalue="?")] for row in texts)
+    return Sheet(headings, [Row(*pair) for pair in zip(labels, cells, strict=True)])
+
+
+def fold_table(fold: Fold) -> Sheet:
+    """Every row of the fold. Unnamed columns are x, or x1, x2 and so on."""
+    headings = [str(column) for column in fold.columns]
+    if not fold.training.has_names:
+        headings = ["x"] if len(headings) == 1 else [f"x{j + 1}" for j in range(len(headings))]
+    labels, rows = [], []
+    for name, side in (("Training", fold.training), ("Validation", fold.validation)):
+        for i, x in enumerate(side.x):
+            labels.append(f"{name} {i + 1}" if side.row_count > 1 else name)
+            rows.append([*x] if side.y is None else [*x, side.y[i]])
+    return table(headings + ["y"] * (fold.y_train is not None), labels, rows)
