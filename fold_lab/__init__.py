@@ -1,9 +1,11 @@
 """Preprocessing belongs inside the resampling fold."""
 
 from . import datasets, examples
+from .auditing.api import assert_no_leak, audit, check_split
 from .fold import Fold
 from .procedure import compare, run
 from .resampling import cross_validate
+from .show import audit as _audit  # noqa: F401  (teaches the reports to display themselves)
 from .show import tables as tables  # teaches the results to display themselves
 from .show.working import working
 from .steps.base import Step
@@ -30,6 +32,9 @@ __all__ = [
     "Step",
     "Tune",
     "Winsorize",
+    "assert_no_leak",
+    "audit",
+    "check_split",
     "compare",
     "cross_validate",
     "datasets",

@@ -1,0 +1,102 @@
+"""Any container of rows as a DataFrame, and columns back into the container they came from."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+
+def as_frame(data: Any) -> pd.DataFrame:
+    if isinstance(data, pd.DataFrame | pd.Series):
+        return pd.DataFrame(data)
+    if isinstance(data, pd.Index | pd.api.extensions.ExtensionArray):
+        return pd.DataFrame({0: data})
+    if isinstance(data, Mapping) or _holds_records(data):
+        return pd.DataFrame(data)
+    values = data.toarray() if sparse.issparse(data) else np.asarray(data)
+    if values.ndim == 0:
+        raise TypeError(f"it is of type {type(data).__name__}")
+    if values.dtype.kind in "UT":  # numpy would turn the 1 of [1, "a"] into text
+        values = np.array(data, dtype=object)
+    flat = values.reshape(len(values), int(np.prod(values.shape[1:])))
+    frame = pd.DataFrame(flat, dtype=object if flat.dtype == object else None, copy=False)
+    return frame.set_axis(data.columns, axis=1) if hasattr(data, "columns") else frame
+
+
+def read(data: Any, role: str) -> pd.DataFrame:
+    """The caller's input as a frame, or an error that says what is wrong with it."""
+    try:
+        frame = as_frame(data)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{role} is not a table of rows ({error}). "
+            "Give a DataFrame, a Series, an array or a list of rows of equal length."
+        ) from None
+    if 0 in frame.shape:
+        empty = "columns" if len(frame) else "rows"
+        raise ValueError(f"{role} has no {empty}. Give it at least one.")
+    if frame.columns.has_duplicates:
+        name = frame.columns[frame.columns.duplicated()].tolist()[0]
+        raise ValueError(f"Column {name!r} appears twice in {role}. Rename or drop one.")
+    return frame
+
+
+def has_names(data: Any) -> bool:
+    return isinstance(data, Mapping) or hasattr(data, "columns") or _holds_records(data)
+
+
+def like(original: Any, columns: Sequence[Any], names: pd.Index, index: pd.Index) -> Any:
+    """These columns in the same kind of container as the original."""
+    if isinstance(original, pd.Series):
+        return pd.Series(columns[0], index, columns[0].dtype, original.name)
+    if isinstance(original, pd.Index | pd.api.extensions.ExtensionArray):
+        return columns[0]
+    if has_names(original):
+        # Left to itself, pandas would turn a column of objects into one of strings.
+        typed = [pd.Series(c, index, object) if c.dtype == object else c for c in columns]
+        frame = pd.DataFrame(dict(enumerate(typed)), index).set_axis(names, axis=1)
+        if isinstance(original, pd.DataFrame):
+            return frame
+        if _holds_records(original):
+            return frame.to_dict("records")
+        return type(original)(frame.to_dict("list"))
+    values = np.ascontiguousarray(np.array(columns).T)
+    if sparse.issparse(original):
+        return type(original)(values)
+    values = values.reshape(-1, *np.shape(original[0]))
+    if isinstance(original, np.ndarray):
+        return values.astype(str) if original.dtype.kind in "UT" else values
+    return values.tolist()
+
+
+def new_labels(train: pd.Index, valid: pd.Index, count: int) -> pd.Index:
+    """Row labels that neither side has, so that `.loc` still tells every row apart."""
+    if isinstance(valid, pd.MultiIndex):
+        repeated = valid[np.arange(count) % len(valid)]
+        outer = [repeated.get_level_values(k) for k in range(valid.nlevels - 1)]
+        inner = new_labels(train.get_level_values(-1), valid.get_level_values(-1), count)
+        return pd.MultiIndex.from_arrays([*outer, inner], names=valid.names)
+    steps, used = np.arange(1, count + 1), train.append(valid)
+    if used.dtype.kind in "mM":
+        labels = (used.max() + pd.to_timedelta(steps, unit="h")).as_unit(used.unit)
+    elif used.dtype.kind in "iuf":
+        labels = int(used.max()) + steps
+    elif isinstance(used, pd.PeriodIndex):
+        labels = pd.period_range(used.max() + 1, periods=count)
+    else:
+        labels = [f"~added {step:07}" for step in steps]
+    return pd.Index(labels, name=valid.name)
+
+
+def _holds_records(data: Any) -> bool:
+    return isinstance(data, list | tuple) and len(data) > 0 and isinstance(data[0], Mapping)
+
+
+def codes_of(column: Any) -> tuple[np.ndarray, Any]:
+    """Each entry's place among the distinct values in order (−1 for a gap), and those values."""
+    try:
+        return pd.factorize(column, sort=True)
+    except TypeError:  # entries that cannot be hashed or ordered
+        return pd.factorize(pd.Series(column).map(str, na_action="ignore").to_numpy(), sort=True)

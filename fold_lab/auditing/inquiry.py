@@ -1,0 +1,291 @@
+"""Running the probes and weighing what moved."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from . import probes
+from .outputs import Move, Output, agree_by_label, apart, cell_move, lost, moved, moved_in_any_order
+from .probes import Batch, Probe
+from .reports import Audit, Evidence, Kind
+from .subject import Refused, Result, Rows, Subject
+
+Watch = Callable[[Output], Move | None]
+
+REPEATS = 4  # of both calls behind a piece of evidence; a coin toss seldom survives as many
+UNREPEATABLE = (
+    "The same input gave two different outputs{}, so the function is random or remembers earlier "
+    "calls. Fix its seed and create its scalers and encoders inside it, then audit it again."
+)
+
+
+class Unrepeatable(Exception):
+    """If the output moves by itself, no move can be blamed on a probe."""
+
+
+class Inquiry:
+    def __init__(self, subject: Subject) -> None:
+        self.subject, self.x = subject, subject.x
+        self.untouched = subject.run_untouched()
+        self.found: dict[Kind, Evidence] = {}
+        self.doubts: list[str] = []
+        self.tried: list[str] = []
+        self.refused: list[tuple[str, str]] = []
+        self.reached = {value: np.zeros(len(self.x.columns), bool) for value in probes.WORDS}
+        self.responds = self.keeps_order = False
+
+    def report(self) -> Audit:
+        try:
+            self.repeat(None, self.untouched)
+            self.investigate()
+            self.repeat(None, self.untouched)
+        except Unrepeatable as error:
+            self.found, self.doubts = {}, [UNREPEATABLE.format(error)]
+        if "predictors" in self.found:  # a fit on all rows moves the held-out output as well
+            self.found.pop("refit", None)
+        return Audit(
+            evidence=tuple(self.found[kind] for kind in sorted(self.found)),
+            reason="" if self.found or not self.doubts else self.doubts[0],
+            tried=tuple(self.tried),
+            refused=tuple(self.refused),
+            had_labels=self.subject.y is not None,
+            calls=self.subject.calls,
+        )
+
+    def investigate(self) -> None:
+        try:
+            real = self.replace_rows()
+            self.add_rows(real)
+        except Refused as error:
+            self.doubts.append(
+                f"The function raised an error when held-out rows were merely copied ({error}), "
+                "so most probes could not run. Let it accept any number of held-out rows, "
+                "repeated ones too, then audit it again."
+            )
+        if not self.responds:
+            self.doubts.append(
+                "No change to the held-out rows reached the output. The function may be reading "
+                "variables from outside. Make it work from its arguments, then audit it again."
+            )
+        self.check_reach()
+
+    # The rounds of probes.
+
+    def replace_rows(self) -> Result:
+        batch = probes.in_place(self.subject)
+        real = self.subject.run(batch.control)
+        values = "high", "low", "gap", "far above", "far below"
+        for probe in self.fills(batch, values):
+            self.try_predictors(probe, batch.control, real)
+        self.try_predictors(batch.copies(), batch.control, real)
+        if self.subject.y:
+            self.try_labels(probes.relabelled(self.subject.y, batch.control), batch.control, real)
+        return real
+
+    def add_rows(self, real: Result) -> None:
+        batch = probes.flood(self.subject, times=4, max_cells=500_000)
+        try:
+            control = self.subject.run(batch.control)
+        except Refused:  # it may look its rows up by label in a table of its own
+            self.subject.fresh_labels = False
+            control = self.subject.run(batch.control)
+        if move := moved_in_any_order(real.train, control.train, "training"):
+            self.doubts.append(
+                f"Repeating the held-out rows moved {move.place}, but changing their values did "
+                "not. Either the function counts them, or both sides draw on one random "
+                "generator. Count training rows only, and give each side its own generator."
+            )
+        self.responds |= len(control.valid) != len(real.valid)
+        self.reorder_rows()
+        self.vary_added_rows(batch, control, real)
+        self.relabel_added_rows(batch)
+        self.add_many_rows(real)
+        self.add_rows_after_a_gap()
+
+    def vary_added_rows(self, batch: Batch, control: Result, real: Result) -> None:
+        watch = self.watcher(batch, real.valid, control.valid)
+        self.try_predictors(batch.copies(), batch.control, control, watch)
+        self.try_predictors(probes.scrambled(self.subject, batch)[0], batch.control, control, watch)
+        parts = self.x.parts()
+        for probe in self.fills(batch, probes.WORDS):
+            ran = self.try_predictors(probe, batch.control, control, watch)
+            # Extremes in every column at once leave the columns' ranking as it was.
+            singly = probe.value in ("gap", "far above", "far below") or not ran
+            for part in parts if singly and len(parts) > 1 else ():
+                for narrower in self.fills(batch, [probe.value], part):
+                    self.try_predictors(narrower, batch.control, control, watch)
+
+    def relabel_added_rows(self, batch: Batch) -> None:
+        if not self.subject.y or "labels" in self.found:
+            return
+        shuffled, shares = probes.scrambled(self.subject, batch)
+        copied = batch.control._replace(x=batch.base)
+        for rows, patterns in (shuffled.rows, shares[: len(self.x.columns)]), (copied, None):
+            with suppress(Refused):
+                changes = probes.relabelled(self.subject.y, rows, patterns)
+                if self.try_labels(changes, rows, self.subject.run(rows)):
+                    return
+        self.doubts.append(
+            "The function raised an error whenever the held-out labels were changed, so a leak of "
+            "labels could not be ruled out. Let it accept other labels, then audit it again."
+        )
+
+    def add_many_rows(self, real: Result) -> None:
+        """For thresholds far from a half, such as dropping a column that is 90% gaps."""
+        if "predictors" in self.found:
+            return
+        batch = probes.flood(self.subject, times=20, max_cells=2_000_000)
+        with suppress(Refused):
+            control = self.subject.run(batch.control)
+            watch = self.watcher(batch, real.valid, control.valid)
+            for probe in (
+                batch.copies(),
+                *self.fills(batch, ["gap", "commonest"]),
+                *self.fills(batch, ["gap"], self.x.gappy()),
+            ):
+                self.try_predictors(probe, batch.control, control, watch)
+
+    def add_rows_after_a_gap(self) -> None:
+        for blank in self.x.columns, self.x.gappy():
+            if not len(blank) or self.found.keys() & {"predictors", "refit"}:
+                return
+            batch = probes.flood(self.subject, times=1, max_cells=0, blank=blank)
+            x, y = (None if part is None else part[:, : batch.kept] for part in batch.control)
+            with suppress(Refused):
+                alone = self.subject.run(Rows(np.asarray(x), y))
+                control = self.subject.run(batch.control)
+                watch = self.watcher(batch, alone.valid, control.valid)
+                for probe in self.fills(batch, ["high", "low", "rarest"]):
+                    probe = probe._replace(change=f"{probe.change}, after one row of gaps")
+                    self.try_predictors(probe, batch.control, control, watch)
+                return
+
+    def reorder_rows(self) -> None:
+        """Mirrored output from mirrored rows shows that output rows can be matched by position.
+        If so, their order must not matter either, as it does to codes given by first appearance."""
+        forwards, backwards = probes.mirrored(self.subject)
+        with suppress(Refused):
+            first, second = self.subject.run(forwards), self.subject.run(backwards)
+            a, b = first.valid, second.valid
+            mirrored = not any(apart(o.values, o.values[::-1], o.tolerance).any() for o in (a, b))
+            varied = apart(a.values, a.values[:1], a.tolerance).any()
+            self.keeps_order = bool(mirrored and varied)
+            if not self.keeps_order or a.values.shape != b.values.shape:
+                return
+            half = len(a) // 2
+            differs = apart(a.values[:half], b.values[len(b) - half :], a.tolerance).any(axis=1)
+            if differs.any():
+                row = int(differs.argmax())
+                move = cell_move(a, row, b, len(b) - half + row, "held-out")
+                probe = Probe("reversing the order of a batch of held-out rows", backwards)
+                self.record("refit", move, probe, second, forwards, first)
+
+    # One probe at a time.
+
+    def fills(
+        self, batch: Batch, values: Iterable[str], columns: np.ndarray | None = None
+    ) -> Iterator[Probe]:
+        """A probe for each kind of value that these columns can hold, until a leak is found."""
+        columns = self.x.columns if columns is None else columns
+        for value in values:
+            possible = any(value in self.x.palettes[j].picks for j in columns)
+            if possible and "predictors" not in self.found:
+                yield batch.fill(self.x, value, columns)
+
+    def attempt(self, probe: Probe) -> Result | None:
+        try:
+            result = self.subject.run(probe.rows)
+        except Refused as error:
+            self.refused.append((probe.change, str(error)))
+            return None
+        self.tried.append(probe.change)
+        return result
+
+    def try_predictors(
+        self, probe: Probe, rows: Rows, control: Result, watch: Watch | None = None
+    ) -> bool:
+        """Whether the probe ran."""
+        if "predictors" in self.found or not (result := self.attempt(probe)):
+            return False
+        if watch and probe.value:
+            self.reached[probe.value][probe.columns] = True
+        self.responds = self.responds or bool(moved(control.valid, result.valid, "held-out"))
+        if move := moved_in_any_order(control.train, result.train, "training"):
+            self.record("predictors", move, probe, result, rows, control)
+        elif watch and "refit" not in self.found and (move := watch(result.valid)):
+            self.record("refit", move, probe, result, rows, control)
+        return True
+
+    def try_labels(self, changes: Iterable[Probe], rows: Rows, control: Result) -> bool:
+        """Whether any probe that changed a label ran. No output at all may feel the labels."""
+        ran = False
+        for probe in changes:
+            if np.array_equal(np.asarray(probe.rows.y), np.asarray(rows.y)):
+                continue
+            if result := self.attempt(probe):
+                ran = True
+                move = moved_in_any_order(control.train, result.train, "training")
+                if move := move or moved_in_any_order(control.valid, result.valid, "held-out"):
+                    self.record("labels", move, probe, result, rows, control)
+                    break
+        return ran
+
+    def watcher(self, batch: Batch, alone: Output, control: Output) -> Watch:
+        """Follows the kept rows, given their output on their own and in the control."""
+        count = len(alone)
+        gappy = self.x.gaps(batch.base[:, : batch.kept]).any(axis=0)
+
+        def watch(after: Output) -> Move | None:
+            if not (move := moved(control, after, "held-out", count)):
+                return None
+            if not self.keeps_order and (  # the kept rows could be anywhere
+                not lost(alone, after) or agree_by_label(control, after, self.x.indexes[1])
+            ):
+                return None
+            if control.names.equals(after.names) and not moved(alone, after, "held-out", count):
+                # An imputer works on the rows with gaps, so the size of its batch, and with it
+                # the way that a tie between neighbours falls, differs from probe to probe.
+                if count != batch.kept or len(control) < count:
+                    return None
+                differs = apart(control.values[:count], after.values[:count], control.tolerance)
+                if gappy[differs.any(axis=1)].all():
+                    return None
+            return move
+
+        return watch
+
+    # What may be concluded.
+
+    def record(
+        self, kind: Kind, move: Move, probe: Probe, result: Result, rows: Rows, control: Result
+    ) -> None:
+        for _ in range(REPEATS):
+            self.repeat(rows, control)
+            self.repeat(probe.rows, result)
+        self.found[kind] = Evidence(kind, probe.change, *move)
+
+    def repeat(self, rows: Rows | None, expected: Result) -> None:
+        try:
+            again = self.subject.run(rows)
+        except Refused as error:
+            raise Unrepeatable(f" (the second was {error})") from None
+        for side, before, after in zip(("training", "held-out"), expected, again, strict=True):
+            # Stricter, or noise near the tolerance could pass here and be blamed on a probe.
+            if moved(before, after, side, strictness=10):
+                raise Unrepeatable(f" for the {side} rows")
+
+    def check_reach(self) -> None:
+        """An all-clear needs every column pushed both ways, and a measurement beyond its range."""
+        reached = self.reached
+        above = reached["just above"] | reached["far above"]
+        below = reached["just below"] | reached["far below"] | reached["near zero"]
+        measured = np.array([palette.family == "continuous" for palette in self.x.palettes])
+        pushed = (reached["high"] | above) & (reached["low"] | below) & (above | below | ~measured)
+        if not pushed.all() and self.refused:
+            self.doubts.append(
+                f"The function raised errors on other values in "
+                f"{self.x.named(np.flatnonzero(~pushed))} (such as {self.refused[-1][1]}), so "
+                "probes that matter could not run. Take its checks of the input out, then audit "
+                "it again."
+            )

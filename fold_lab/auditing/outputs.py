@@ -1,0 +1,184 @@
+"""Whatever `prepare` returns as a matrix of floats, and the first way in which two such differ."""
+
+import zlib
+from decimal import Decimal
+from functools import cached_property
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from .containers import as_frame, codes_of
+from .reports import some
+
+DOUBLE, SINGLE = 1e-6, 1e-4  # a smaller move than this share of a column's range is rounding
+ULPS = 16
+MAX_SPARSE_COLUMNS = 128
+MAX_SEARCHES = 100
+
+
+class Move(NamedTuple):
+    place: str
+    before: Any
+    after: Any
+
+
+class Output:
+    """One side of one call. Text becomes a checksum, so that one comparison serves every type."""
+
+    def __init__(self, data: Any, single_precision: bool) -> None:
+        self.mixed = sparse.issparse(data) and data.shape[-1] > MAX_SPARSE_COLUMNS
+        if self.mixed:  # too wide to write out; a fixed random mixture feels any change
+            self.table = sparse.csr_array(data, dtype=float, copy=True)
+            mixture = np.random.default_rng(0).normal(size=(data.shape[1], 8))
+            self.values = np.nan_to_num(self.table @ mixture, nan=-1)
+            self.names, self.index = pd.RangeIndex(data.shape[1]), pd.RangeIndex(data.shape[0])
+            single_precision |= data.dtype == np.float32
+        else:
+            self.table = as_frame(data)
+            self.values = _floats(self.table)
+            self.names, self.index = self.table.columns, self.table.index
+        self.single_precision = single_precision
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def tolerance(self) -> np.ndarray:
+        """For each column. It follows the range, so that neither offset nor unit hides a move."""
+        finite = np.where(np.isfinite(self.values), self.values, np.nan)
+        low, high = (f.reduce(finite, axis=0, initial=np.nan) for f in (np.fmin, np.fmax))
+        low, high = np.nan_to_num(low), np.nan_to_num(high)
+        sample = self.values[:1000]
+        with np.errstate(over="ignore"):
+            fits = ((sample.astype(np.float32) == sample) | np.isnan(sample)).all(axis=0)
+        whole = ~(np.nan_to_num(sample) % 1).any(axis=0)
+        single = self.single_precision | (fits & ~whole)
+        grain = np.where(single, np.finfo(np.float32).eps, np.finfo(float).eps)
+        size = np.maximum(np.abs(low), np.abs(high))
+        return np.where(single, SINGLE, DOUBLE) * (high - low) + ULPS * grain * size
+
+    def row(self, i: int) -> list[Any]:
+        if self.mixed:
+            return self.table[[i]].toarray()[0].tolist()
+        cells = zip(self.table.iloc[[i]].astype(object).to_numpy()[0], self.values[i], strict=True)
+        return [float(v) if _is_number(c) or np.isnan(v) else str(c) for c, v in cells]
+
+
+def _is_number(entry: Any) -> bool:
+    return isinstance(entry, Real | Decimal | np.bool_)
+
+
+def _floats(frame: pd.DataFrame) -> np.ndarray:
+    if all(dtype.kind in "biuf" for dtype in set(frame.dtypes)):
+        return frame.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    return np.column_stack([_column_floats(column) for _, column in frame.items()])
+
+
+def _column_floats(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind in "biuf":
+        return column.to_numpy(dtype=float, na_value=np.nan)
+    if column.dtype.kind in "mM":
+        return np.where(column.isna(), np.nan, column.dt.as_unit("us").array.asi8)
+    codes, distinct = codes_of(column)
+    numbers = [
+        float(v) if _is_number(v) else zlib.crc32(ascii(str(v)).encode()) / 2**32 for v in distinct
+    ]
+    return np.array([*numbers, np.nan])[codes]
+
+
+def apart(a: np.ndarray, b: np.ndarray, tolerance: Any) -> np.ndarray:
+    """Which entries differ. A gap equals a gap."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        return (np.abs(a - b) > tolerance) | (np.isnan(a) != np.isnan(b))
+
+
+def moved(
+    before: Output, after: Output, side: str, count: int | None = None, strictness: float = 1
+) -> Move | None:
+    """Compare row by row: all the rows, or the first `count`."""
+    if move := _other_columns(before, after, side):
+        return move
+    a, b = before.values[:count], after.values[:count]
+    if len(a) != len(b):
+        return Move(f"the number of {side} rows", len(a), len(b))
+    if np.array_equal(a, b):
+        return None
+    differs = apart(a, b, before.tolerance / strictness)
+    if not differs.any():
+        return None
+    row = int(differs.any(axis=1).argmax())
+    return cell_move(before, row, after, row, side)
+
+
+def cell_move(before: Output, i: int, after: Output, k: int, side: str) -> Move:
+    """The first difference between row i of one output and row k of another."""
+    old, new = before.row(i), after.row(k)
+    if before.mixed:
+        j = int(np.abs(np.subtract(old, new)).argmax())
+    else:
+        differs = apart(before.values[i], after.values[k], before.tolerance)
+        j = int(differs.argmax())
+    label, name = before.index[[i]].tolist()[0], before.names[[j]].tolist()[0]
+    return Move(f"{side} row {label}, column {name!r}", old[j], new[j])
+
+
+def moved_in_any_order(before: Output, after: Output, side: str) -> Move | None:
+    """As `moved`, but the same rows in another order are no move: a sort may break ties anyhow."""
+    move = moved(before, after, side)
+    if move and before.names.equals(after.names) and len(before) == len(after):
+        return move if lost(before, after) or lost(after, before) else _recount(before, after, move)
+    return move
+
+
+def _recount(before: Output, after: Output, move: Move) -> Move | None:
+    """The same distinct rows may still occur other numbers of times."""
+    a, b = (np.sort(output.values, axis=0) for output in (before, after))
+    return move if apart(a, b, before.tolerance).any() else None
+
+
+def lost(before: Output, after: Output) -> bool:
+    """Whether some row of `before` is nowhere in `after`."""
+    if not before.names.equals(after.names):
+        return True
+    if len(before) and not _holds(after, before.values[0], before.tolerance):
+        return True  # the usual case, settled without hashing every row
+    present = {row.tobytes() for row in after.values}
+    doubtful = [row for row in before.values if row.tobytes() not in present]
+    step = len(doubtful) // MAX_SEARCHES + 1
+    return not all(_holds(after, row, before.tolerance) for row in doubtful[::step])
+
+
+def _holds(output: Output, row: np.ndarray, tolerance: np.ndarray) -> bool:
+    candidates = np.flatnonzero(~apart(output.values[:, :3], row[:3], tolerance[:3]).any(axis=1))
+    return bool((~apart(output.values[candidates], row, tolerance).any(axis=1)).any())
+
+
+def agree_by_label(before: Output, after: Output, labels: pd.Index) -> bool:
+    """Whether both have some of these row labels, and agree wherever they do."""
+    if not (before.names.equals(after.names) and before.index.is_unique and after.index.is_unique):
+        return False
+    if isinstance(before.index, pd.RangeIndex):  # positions, which say nothing of identity
+        return False
+    rows = np.flatnonzero(before.index.isin(labels))
+    others = after.index.get_indexer(before.index[rows])
+    if not len(rows) or (others < 0).any():
+        return False
+    return not apart(before.values[rows], after.values[others], before.tolerance).any()
+
+
+def _other_columns(before: Output, after: Output, side: str) -> Move | None:
+    old, new = before.names, after.names
+    if old.equals(new):
+        return None
+    gone, come = old[~old.isin(new)].tolist(), new[~new.isin(old)].tolist()
+    if isinstance(old, pd.RangeIndex) or (len(old) != len(new) and not gone and not come):
+        return Move(f"the number of {side} columns", len(old), len(new))
+    if gone:
+        return Move(f"{side} column {some(gone[:1])}", "present", "absent")
+    if come:
+        return Move(f"{side} column {some(come[:1])}", "absent", "present")
+    j = int(np.argmax(old != new))
+    return Move(f"the name of {side} column {j}", str(old[j]), str(new[j]))

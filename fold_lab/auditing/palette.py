@@ -1,0 +1,136 @@
+"""The values that a probe may put in a column: those it holds, and some that it has never held.
+
+A column always keeps its type. A gap among integers, or an undeclared category, would change the
+type of the training rows too in any function that stacks the two sides, and so look like a leak.
+"""
+
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from .containers import codes_of
+
+Family = Literal["continuous", "whole", "other"]
+Novel = dict[str, Any]
+
+VARIETY = 32  # distinct far values, so that a count of distinct values feels them too
+STEPS = np.arange(1, VARIETY + 1)
+
+
+class Palette:
+    """`values` is the training entries, the held-out entries, then the novel ones.
+    `picks` gives, for each kind of value by name, its positions in `values`."""
+
+    def __init__(self, train: pd.Series, valid: pd.Series) -> None:
+        pooled = _pooled(train, valid)
+        codes, distinct = codes_of(pooled)
+        self.is_gap = codes < 0
+        # Every observed entry, from the lowest to the highest.
+        order = np.argsort(codes, kind="stable")[self.is_gap.sum() :]
+        order = order if len(order) else np.arange(len(pooled))
+        counts = np.bincount(codes + 1)[codes + 1][order]
+        third = -(-len(order) // 3)
+        self.picks = {
+            "ordered": order,
+            "high": order[-third:][::-1],
+            "low": order[:third],
+            "rarest": order[[counts.argmin()]],
+            "commonest": order[[counts.argmax()]],
+        }
+        self.family, novel = _novel(pooled, distinct)
+        if self.is_gap.any():
+            self.picks["gap"] = np.flatnonzero(self.is_gap)[:1]
+        elif _takes_gaps(pooled):
+            novel["gap"] = [None if pooled.dtype.kind in "mM" else np.nan]
+        extra: list[Any] = []
+        for name, values in novel.items():
+            self.picks[name] = len(pooled) + len(extra) + np.arange(len(values))
+            extra += list(values)
+        if isinstance(pooled, np.ndarray):
+            self.values = np.concatenate([pooled, np.array(extra, dtype=pooled.dtype)])
+        else:
+            parts = pd.Series(pooled), pd.Series(extra, dtype=pooled.dtype)
+            self.values = pd.concat(parts).array
+
+
+def _pooled(train: pd.Series, valid: pd.Series) -> Any:
+    if isinstance(valid.dtype, pd.CategoricalDtype) and train.dtype != valid.dtype:
+        lacking = pd.Index(train.dropna().unique().tolist()).difference(valid.cat.categories)
+        valid = valid.cat.add_categories(lacking)
+        train = train.astype(object).astype(valid.dtype)
+    if train.dtype == valid.dtype and isinstance(valid.dtype, np.dtype):
+        return np.concatenate([train.to_numpy(), valid.to_numpy()])
+    both = pd.concat([train, valid])
+    return both.to_numpy() if isinstance(both.dtype, np.dtype) else both.array
+
+
+def _takes_gaps(pooled: Any) -> bool:
+    if pooled.dtype == object:
+        return pd.api.types.infer_dtype(pooled) not in ("integer", "boolean")
+    return not isinstance(pooled, np.ndarray) or pooled.dtype.kind in "fmM"
+
+
+def _novel(pooled: Any, distinct: Any) -> tuple[Family, Novel]:
+    if isinstance(pooled.dtype, pd.CategoricalDtype):
+        unused = pooled.categories.difference(list(distinct))[:VARIETY]
+        return "other", {"far above": unused} if len(unused) else {}
+    holds = pd.api.types.infer_dtype(distinct) if len(distinct) else "nothing"
+    dtype = getattr(pooled.dtype, "numpy_dtype", pooled.dtype)
+    if holds == "integer":
+        limits = np.iinfo(dtype if dtype.kind in "iu" and isinstance(dtype, np.dtype) else np.int64)
+        return "whole", _integers(int(distinct[0]), int(distinct[-1]), limits)
+    if holds in ("floating", "mixed-integer-float") or pooled.dtype.kind == "f":
+        seen = np.asarray(distinct, dtype=float)
+        seen = seen[np.isfinite(seen)]
+        limit = np.finfo(dtype if dtype.kind == "f" and isinstance(dtype, np.dtype) else float).max
+        family: Family = "continuous" if (seen % 1).any() else "whole"
+        return family, _floats(seen if len(seen) else np.zeros(1), family, float(limit))
+    if holds == "string":
+        # One set sorts before ordinary words, and one after them.
+        return "other", {
+            "far below": [f"!unseen{step}" for step in STEPS],
+            "far above": [f"~unseen{step}" for step in STEPS],
+        }
+    if holds == "boolean":
+        return "other", {"far below": [False], "far above": [True]}
+    if len(distinct) and pooled.dtype.kind in "mM":
+        ends = pd.Index(distinct[[0, -1]])
+        return "other", _times(ends[0], ends[1])
+    return "other", {}
+
+
+def _integers(low: int, high: int, limits: np.iinfo) -> Novel:
+    # Not very far: integers are often used as sizes, by bincount for one.
+    far = [10 * (high - low + 1) + step for step in range(VARIETY)]
+    novel = {
+        "just above": [high + 1],
+        "just below": [low - 1],
+        "far above": [high + step for step in far],
+        "far below": [low - step for step in far],
+        "near zero": [0, 1],
+    }
+    return {name: [min(max(v, limits.min), limits.max) for v in vs] for name, vs in novel.items()}
+
+
+def _floats(seen: np.ndarray, family: Family, limit: float) -> Novel:
+    low, high = seen[0], seen[-1]
+    size = max(abs(low), abs(high))
+    nudge = 1 if family == "whole" else (high - low or size) / 200
+    far = 10.0 ** np.ceil(np.log10(max(size, 1))) * (1e2 if family == "whole" else 1e5) * STEPS
+    novel = {
+        "just above": [high + nudge],
+        "just below": [low - nudge],
+        "far above": far,
+        "far below": -far,
+        "near zero": [seen[seen > 0].min(initial=1) / 1000],
+    }
+    return {name: np.clip(values, -limit, limit).tolist() for name, values in novel.items()}
+
+
+def _times(low: Any, high: Any) -> Novel:
+    far = pd.to_timedelta(400 + 37 * STEPS, unit="D")
+    try:
+        return {"far above": high + far, "far below": low - far}
+    except (OverflowError, ValueError):  # a date at the end of the calendar, standing for "never"
+        return {}

@@ -1,0 +1,114 @@
+"""The changes that are tried, gentlest first.
+
+Every probe is compared with a control of the same shape. Rounding and seeded noise depend on the
+shape of a batch, so only then does a difference show that the values were read.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .stock import Recipe, Stock
+from .subject import Rows, Subject
+
+WORDS = {
+    "high": "high values",
+    "low": "low values",
+    "just above": "values just above the largest",
+    "just below": "values just below the smallest",
+    "rarest": "the rarest value",
+    "commonest": "the commonest value",
+    "near zero": "values near zero",
+    "gap": "gaps",
+    "far above": "huge or unseen values",
+    "far below": "very low or unseen values",
+}
+LABEL_PATTERNS = 6
+
+
+class Probe(NamedTuple):
+    """`value` is the kind of value that it puts into `columns`."""
+
+    change: str
+    rows: Rows
+    value: str = ""
+    columns: np.ndarray = np.arange(0)
+
+
+class Batch(NamedTuple):
+    """Held-out rows whose first `kept` are left alone. The rest are there to be changed."""
+
+    control: Rows
+    base: Recipe  # what the columns that a probe does not fill hold
+    kept: int
+
+    def probe(self, what: str, x: Recipe) -> Probe:
+        added = x.shape[1] - self.kept
+        change = f"adding {added:,} held-out rows of {what}"
+        change = change if self.kept else f"replacing the held-out rows with {what}"
+        return Probe(change, self.control._replace(x=x))
+
+    def copies(self) -> Probe:
+        return self.probe("copied training data", self.base)
+
+    def fill(self, stock: Stock, value: str, columns: np.ndarray) -> Probe:
+        where = f" in {stock.named(columns)}" if len(columns) < len(stock.columns) else ""
+        x = stock.filled(self.base, value, columns, self.kept)
+        return self.probe(WORDS[value] + where, x)._replace(value=value, columns=columns)
+
+
+def in_place(subject: Subject) -> Batch:
+    x = subject.x
+    spread = np.linspace(0, len(x.train) - 1, len(x.valid)).astype(int)
+    return Batch(subject.rows(x.valid), x.rows(spread), kept=0)
+
+
+def flood(subject: Subject, times: int, max_cells: int, blank: np.ndarray | None = None) -> Batch:
+    """The held-out rows, then more rows than the data has: enough to carry a median or a count.
+
+    The control repeats the kept rows. With `blank`, those end in a row with gaps in these columns,
+    which shows up a fill value that the real rows happen not to need.
+    """
+    x = subject.x
+    kept = x.valid if blank is None else np.append(x.valid, x.valid[-1])
+    total = len(x.train) + len(kept)
+    added = max(total + 1, min(times * max(total, 25), max_cells // max(len(x.columns), 50)))
+    base = subject.rows(np.append(kept, np.resize(x.train, added)))
+    head = x.rows(kept) if blank is None else x.filled(x.rows(kept), "gap", blank, len(x.valid))
+    control = head[:, np.arange(len(kept) + added) % len(kept)]
+    return Batch(base._replace(x=control), np.hstack([head, base.x[:, len(kept) :]]), len(kept))
+
+
+def scrambled(subject: Subject, batch: Batch) -> tuple[Probe, np.ndarray]:
+    """Added rows in which neighbouring columns are unrelated, and the ranks that they follow."""
+    added = batch.base.shape[1] - batch.kept
+    shares = np.random.default_rng(0).random((LABEL_PATTERNS, added))
+    x = np.hstack([batch.base[:, : batch.kept], subject.x.ranked(shares)])
+    return batch.probe("shuffled values", x), shares
+
+
+def relabelled(y: Stock, control: Rows, shares: np.ndarray | None = None) -> Iterator[Probe]:
+    """The same predictors with other labels. Labels that rise with one column after another
+    overturn a selection of features, where labels at random would only dilute it."""
+    assert control.y is not None
+    old, count = control.y, control.y.shape[1]
+    added = f"adding {count - len(y.valid):,} held-out rows and " * (count > len(y.valid))
+
+    def probe(what: str, new: Recipe) -> Probe:
+        # Missing labels stay missing: leaving out rows that cannot be scored is no leak.
+        rows = control._replace(y=np.where(y.gaps(old), old, new))
+        return Probe(f"{added}replacing the held-out labels with {what}", rows)
+
+    for value in ("high", "low", "rarest", "far above", "far below"):
+        yield probe(WORDS[value], y.filled(old, value, y.columns))
+    for j, pattern in enumerate([] if shares is None else shares):
+        new = np.hstack([old[:, : count - len(pattern)], y.ranked(pattern[None])])
+        yield probe(f"ones that rise with the column at position {j}", new)
+
+
+def mirrored(subject: Subject) -> tuple[Rows, Rows]:
+    """Some rows forwards then backwards; and the same rows backwards then forwards."""
+    x = subject.x
+    rows = np.append(x.valid[:20], x.train[:: len(x.train) // 20 + 1])
+    return subject.rows(np.append(rows, rows[::-1])), subject.rows(np.append(rows[::-1], rows))

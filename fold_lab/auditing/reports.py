@@ -1,0 +1,63 @@
+"""What an audit and a check of the split hand back."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from ..describing import Displayed
+
+Kind = Literal["labels", "predictors", "refit"]
+
+
+class Evidence(NamedTuple):
+    """After `change` to the held-out rows, the output at `place` went from `before` to `after`."""
+
+    kind: Kind
+    change: str
+    place: str
+    before: Any
+    after: Any
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Displayed):
+    """One piece of evidence for each kind of leak, or the `reason` why there is no telling."""
+
+    evidence: tuple[Evidence, ...]
+    reason: str
+    tried: tuple[str, ...]
+    refused: tuple[tuple[str, str], ...]  # a change, and the error that it caused
+    had_labels: bool
+    calls: int
+
+    @property
+    def verdict(self) -> Literal["leak", "none found", "inconclusive"]:
+        return "leak" if self.evidence else "inconclusive" if self.reason else "none found"
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return tuple(found.kind for found in self.evidence)
+
+
+@dataclass(frozen=True, repr=False)
+class SplitCheck(Displayed):
+    """Rows are positions in X_valid. `shared_groups` is None if no groups were given."""
+
+    shared_groups: tuple[Any, ...] | None
+    copied_rows: tuple[int, ...]
+    equal_rows: tuple[int, ...]  # equal to a training row, as could happen by chance
+    mismatches: tuple[str, ...]
+    compared_rows: bool
+    row_count: int
+
+    @property
+    def verdict(self) -> Literal["leak", "mismatch", "none found"]:
+        if self.shared_groups or self.copied_rows:
+            return "leak"
+        return "mismatch" if self.mismatches else "none found"
+
+
+def some(items: Any, limit: int = 4) -> str:
+    """The first few items, for a sentence."""
+    items = list(items)
+    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
+    return ", ".join(map(repr, items[:limit])) + more
