@@ -25,9 +25,10 @@ class Palette:
     def __init__(self, train: pd.Series, valid: pd.Series) -> None:
         pooled = _pooled(train, valid)
         codes, distinct = codes_of(pooled)
-        self.is_gap = codes < 0
+        gaps = codes < 0
+        self.has_gaps = bool(gaps.any())
         # Every observed entry, from the lowest to the highest.
-        order = np.argsort(codes, kind="stable")[self.is_gap.sum() :]
+        order = np.argsort(codes, kind="stable")[gaps.sum() :]
         order = order if len(order) else np.arange(len(pooled))
         counts = np.bincount(codes + 1)[codes + 1][order]
         third = -(-len(order) // 3)
@@ -39,8 +40,8 @@ class Palette:
             "commonest": order[[counts.argmax()]],
         }
         self.family, novel = _novel(pooled, distinct)
-        if self.is_gap.any():
-            self.picks["gap"] = np.flatnonzero(self.is_gap)[:1]
+        if self.has_gaps:
+            self.picks["gap"] = np.flatnonzero(gaps)[:1]
         elif _takes_gaps(pooled):
             novel["gap"] = [None if pooled.dtype.kind in "mM" else np.nan]
         extra: list[Any] = []
@@ -52,6 +53,7 @@ class Palette:
         else:
             parts = pd.Series(pooled), pd.Series(extra, dtype=pooled.dtype)
             self.values = pd.concat(parts).array
+        self.is_gap = np.asarray(pd.isna(self.values))
 
 
 def _pooled(train: pd.Series, valid: pd.Series) -> Any:

@@ -62,7 +62,7 @@ class Stock:
         return np.array([p.is_gap[picks] for p, picks in zip(self.palettes, recipe, strict=True)])
 
     def gappy(self) -> np.ndarray:
-        return np.flatnonzero([palette.is_gap.any() for palette in self.palettes])
+        return np.flatnonzero([palette.has_gaps for palette in self.palettes])
 
     def parts(self) -> list[np.ndarray]:
         """A few sets of like columns, so that one column's refusal does not shield the others."""
