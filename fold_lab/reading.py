@@ -166,7 +166,7 @@ def _raised(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 def _checked(number: sp.Expr) -> sp.Expr:
     if any(part.p.bit_length() + part.q.bit_length() > MAX_BITS for part in number.atoms()):
         raise ValueError("That has too many digits to work with. Round it.")
-    size = abs(value(number))
+    size = abs(Fraction(value(number)))
     if number.is_Add and size < 1e-80:  # zero in disguise, such as √(3 + 2√2) − 1 − √2
         return sp.S.Zero
     if size and not Fraction(1, 10**MAX_EXPONENT) <= size <= 10**MAX_EXPONENT:

@@ -96,9 +96,13 @@ def paper(count: int, topics: Topics, seed: int, version: str = "A") -> list[Pro
     """Different problems on these topics. Versions share their kinds, so they are equally hard."""
     count = whole("count", count, 1, MAX_COUNT)
     dice = Dice("numbers", seed, version)
-    problems: dict[str, Problem] = {}
+    problems: dict[frozenset[str], Problem] = {}
     for name in islice(deal(kinds_in(topics), Dice("kinds", seed)), count):
-        while repr(drawn := problem(name, dice.between(0, 999_999))) in problems:
+        while _content(drawn := problem(name, dice.between(0, 999_999))) in problems:
             pass
-        problems[repr(drawn)] = drawn
+        problems[_content(drawn)] = drawn
     return list(problems.values())
+
+
+def _content(problem: Problem) -> frozenset[str]:
+    return frozenset([problem.question, *problem.choices])

@@ -1,12 +1,14 @@
 """The sentences and tables that questions share, so that each convention is stated one way."""
 
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..fold import Fold
+from ..procedure import Run
 from ..show.maths import number
 from ..show.sheet import Row, Sheet
+from ..show.working import working
 from ..steps.ridge import Ridge
 
 
@@ -40,9 +42,9 @@ def listing(values: Iterable[Any]) -> str:
     return ", ".join(number(value).text for value in values)
 
 
-def in_words(values: Sequence[Any]) -> str:
+def in_words(values: Iterable[Any]) -> str:
     """1, 2 and 3."""
-    return " and ".join(filter(None, [listing(values[:-1]), listing(values[-1:])]))
+    return " and ".join(listing(values).rsplit(", ", 1))
 
 
 def one_column(fold: Fold) -> list[str]:
@@ -52,8 +54,15 @@ def one_column(fold: Fold) -> list[str]:
 def table(headings: Sequence[str], labels: Iterable[str], rows: Iterable[Iterable[Any]]) -> Sheet:
     """A row that stops short has a question mark for the rest."""
     texts = ([number(value).text for value in row] for row in rows)
-    cells = ([[text] for _, text in zip_longest(headings, row, fillvalue="?")] for row in texts)
-    return Sheet(headings, [Row(*pair) for pair in zip(labels, cells, strict=True)])
+    padded = (row + ["?"] * (len(headings) - len(row)) for row in texts)
+    labelled = zip(labels, padded, strict=True)
+    return Sheet(headings, [Row(label, [[text] for text in row]) for label, row in labelled])
+
+
+def brief_working(result: Run) -> Sheet:
+    """The working without the transformed training rows, for when no later step needs them."""
+    sheet = working(result)
+    return replace(sheet, rows=[row for row in sheet.rows if row.label != "training rows become"])
 
 
 def fold_table(fold: Fold) -> Sheet:

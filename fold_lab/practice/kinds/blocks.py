@@ -6,13 +6,12 @@ from typing import Any
 
 from ...fold import Fold
 from ...procedure import Run, run
-from ...show.working import working
 from ...steps.blocks import BlockWeights
 from ..catalogue import kind
 from ..dice import Dice
 from ..mistakes import Slip, leak, on_fold, wrong_answers
 from ..problems import Draft, Explorer
-from ..wording import NO_LEAK, SD, fold_table
+from ..wording import NO_LEAK, SD, brief_working, fold_table
 
 BLOCKS = {"A": ["a"], "B": ["b1", "b2"]}
 
@@ -40,7 +39,7 @@ def _ask(fold: Fold, step: BlockWeights, wanted: str, measure: Callable[[Run], A
         hint="Find the training variances of b1 and b2, combine them, and only then take the root.",
         explain=lambda: [
             "A weight uses no labels, but it is learned, so it comes from the training rows.",
-            working(run([step], fold)),
+            brief_working(run([step], fold)),
         ],
         ideas=("I4", "I5", "I18"),
         explorer=Explorer("blocks", fold, {"blocks": BLOCKS, "rule": step.rule}),

@@ -11,7 +11,6 @@ from ...procedure import Run, run
 from ...show.maths import equation, number, total
 from ...show.sheet import Row, Sheet
 from ...show.steps import mean_formula
-from ...show.working import working
 from ...steps.base import Fitted, Parameters, Step
 from ...steps.scale import Standardize
 from ...table import Table
@@ -20,7 +19,7 @@ from ..dice import Dice
 from ..mistakes import Slip, leak, on_fold, wrong_answers
 from ..passage import Passage
 from ..problems import Draft, Unsuitable
-from ..wording import NO_LEAK, fold_table, in_words, sd
+from ..wording import NO_LEAK, brief_working, fold_table, in_words, sd
 
 CLEAR_GAP = 1.05  # the first row left out is this much further off, in squared distance
 
@@ -81,7 +80,7 @@ def nearest_neighbours(dice: Dice) -> Draft:
             terms = (number(g).squared() / number(v) for g, v in zip(gaps, variances, strict=True))
             rows.append(Row(f"Training {i + 1}", [equation(total(terms), distances[i])]))
         return [
-            working(run([scaler], fold)),
+            brief_working(run([scaler], fold)),
             "The means cancel in a difference, so each squared gap is divided by its variance.",
             Sheet(["Squared distance from the validation row"], rows),
             [

@@ -9,7 +9,6 @@ import numpy as np
 from ...fold import Fold
 from ...procedure import Run, run
 from ...show.maths import Line, equation, name, number
-from ...show.working import working
 from ...steps.pca import PCA
 from ...steps.scale import Standardize
 from ..catalogue import kind
@@ -17,7 +16,7 @@ from ..dice import Dice
 from ..marking import Wrong
 from ..mistakes import Slip, first_value, in_floats, leak, on_fold, refit, wrong_answers
 from ..problems import Draft, Explorer
-from ..wording import NO_LEAK, SD, SIGN, fold_table
+from ..wording import NO_LEAK, SD, SIGN, brief_working, fold_table
 
 EIGENVALUES = (
     "For a covariance matrix [a, b; b, c], the eigenvalues solve λ² − (a + c)λ + ac − b² = 0."
@@ -52,7 +51,7 @@ def _ask(
             "PCA never sees a response, but it is fitted, so it uses the training rows alone.",
             DIRECTION,
             _characteristic_equation(local.fitted[0].covariance),
-            working(local),
+            brief_working(local),
         ],
         ideas=("I4", "I7"),
         explorer=Explorer("pca", fold, {"ddof": ddof}),

@@ -40,9 +40,10 @@ def ask_error(x: list[int], y: list[int], folds: int, scaler: Standardize, ridge
     def explain() -> Passage:
         sheets = []
         for rows, fold in zip(held_out, result.folds, strict=True):
-            sides = [np.take(v, s) for v in (x, y) for s in (fold.train_rows, fold.valid_rows)]
+            train, valid = (np.take([x, y], s, axis=1) for s in (fold.train_rows, fold.valid_rows))
+            alone = Fold(train[0], valid[0], train[1], valid[1])
             heading = f"Holding out row{'s' * (folds < len(x))} {rows}"
-            sheets.append(working({heading: run(steps, Fold(*sides))}))
+            sheets.append(working({heading: run(steps, alone)}))
         mean = equation(mean_formula(np.asarray(result.errors)), result.error)
         return [
             "Every fold fits its own scaler and its own line.",

@@ -81,7 +81,7 @@ def ask_error(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
 def ask_shift(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
     floats, both = in_floats(fold), compare([scaler, ridge], fold)
     answer = both.leaked.error - both.local.error
-    if abs(plain(answer)) < max(plain(both.local.error) / 20, 0.1):
+    if abs(plain(answer)) < max(float(both.local.error) / 20, 0.1):
         raise Unsuitable("So small a difference would be lost in a calculator's rounding.")
 
     def shift(steps: Sequence[Step]) -> float:
@@ -143,7 +143,7 @@ def ridge_prediction(dice: Dice) -> Draft:
 @kind("ridge")
 def ridge_error(dice: Dice) -> Draft:
     draft = ask_error(*_drawn(dice, 3))
-    if draft.answer < 1:
+    if plain(draft.answer) < 1:
         raise Unsuitable("A residual near zero would be lost in a calculator's rounding.")
     return draft
 

@@ -2,7 +2,7 @@
 
 from ...fold import Fold
 from ...procedure import compare, run
-from ...show.maths import number
+from ...show.maths import equation, name, number
 from ...show.working import working
 from ...steps.scale import MinMax, Standardize
 from ..catalogue import kind
@@ -10,7 +10,7 @@ from ..dice import Dice
 from ..marking import Wrong
 from ..mistakes import Slip, first_value, leak, on_fold, refit, wrong_answers
 from ..problems import Draft, Explorer
-from ..wording import NO_LEAK, PREDICTORS, one_column, sd
+from ..wording import NO_LEAK, PREDICTORS, brief_working, one_column, sd
 
 
 def ask_z(fold: Fold, ddof: int, predictor: str = "a predictor") -> Draft:
@@ -30,7 +30,8 @@ def ask_z(fold: Fold, ddof: int, predictor: str = "a predictor") -> Draft:
         hint="z = (x − mean)/sd. Find the mean and sd before you look at the validation rows.",
         explain=lambda: [
             "The mean and sd come from the training rows. The validation rows only use them.",
-            working(compare(steps, fold)),
+            brief_working(run(steps, fold)),
+            ["With a leak, ", *equation(name("z"), first_value(run(steps, fold, "all"))), "."],
         ],
         ideas=("I2", "I4", "I5", "I16"),
         explorer=Explorer("scaling", fold, {"ddof": ddof}),
@@ -51,8 +52,9 @@ def ask_leaked_z(fold: Fold, ddof: int, predictor: str = "a predictor") -> Draft
         wrong=wrong_answers(on_fold(fold, first_value), local, asked="all"),
         hint="Make the analyst's mistake on purpose: pool the rows, then find the mean and sd.",
         explain=lambda: [
-            "The analyst's working is under Leaked: the held-out value helps to scale itself.",
-            working(compare(steps, fold)),
+            "The mean and sd come from all rows, so the held-out value helps to scale itself.",
+            brief_working(run(steps, fold, "all")),
+            ["Fold-locally, ", *equation(name("z"), first_value(run(steps, fold))), "."],
         ],
         ideas=("I1", "I4", "I5"),
     )

@@ -32,7 +32,7 @@ function tabRow({ tabs, at }, act) {
     const attributes = { "aria-label": `Question ${i + 1}, ${words}`, "aria-current": i === at };
     return control(`tab ${i}`, () => act("go", i), attributes, `${i + 1}${sign}`);
   });
-  return element("div", { class: "fl-row", role: "group", "aria-label": "Questions" }, ...buttons);
+  return element("div", { class: "quiz-row", role: "group", "aria-label": "Questions" }, ...buttons);
 }
 
 function choiceList({ choices, given }, act) {
@@ -47,7 +47,7 @@ function choiceList({ choices, given }, act) {
     ),
   );
   const long = Object.values(choices).some((text) => text.length > 24);
-  const layout = long ? "fl-choices fl-stacked" : "fl-choices";
+  const layout = long ? "quiz-choices quiz-stacked" : "quiz-choices";
   return element("div", { class: layout, role: "group", "aria-label": "Choices" }, ...buttons);
 }
 
@@ -57,28 +57,28 @@ function answerBox(value, act) {
   const submit = () => act("answer", input.value);
   input.addEventListener("keydown", (event) => event.key === "Enter" && submit());
   const label = element("label", {}, "Or type it ", input);
-  return element("div", { class: "fl-row" }, label, control("mark", submit, {}, "Mark"));
+  return element("div", { class: "quiz-row" }, label, control("mark", submit, {}, "Mark"));
 }
 
 function actionRow({ buttons }, act) {
   const controls = buttons.map(({ action, label, expanded }) =>
     control(action, () => act(action), { "aria-expanded": expanded?.toString() }, label),
   );
-  return element("div", { class: "fl-row" }, ...controls);
+  return element("div", { class: "quiz-row" }, ...controls);
 }
 
 // Draws views in `el`, and reports what the learner does to `act(action, value)`.
 export function mountCard(el, act) {
   const [above, below, explorer] = [element("div"), element("div"), element("div")];
-  const clock = element("span", { role: "timer", class: "fl-clock" });
+  const clock = element("span", { role: "timer", class: "quiz-clock" });
   // Screen readers announce a live region only if it stays in the page, so these are never redrawn.
-  const reply = element("div", { role: "status", class: "fl-reply" });
+  const reply = element("div", { role: "status", class: "quiz-reply" });
   const spoken = element("div", { role: "status", class: "fl-unseen" });
-  const root = element("div", { class: "fl fl-quiz" }, above, reply, below, explorer, spoken);
+  const root = element("div", { class: "fl fl-quiz" }, above, reply, below, spoken);
   const find = (key) => root.querySelector(`[data-key="${key}"]`);
   let last = {};
   keepKeys(root);
-  el.append(root);
+  el.append(root, explorer);
 
   function say(feedback) {
     reply.dataset.tone = feedback?.tone ?? "";
@@ -89,27 +89,28 @@ export function mountCard(el, act) {
     const focused = root.contains(document.activeElement) && document.activeElement.dataset.key;
     const moved = view.at !== last.at;
     const typed = view.choices && view.given in view.choices ? "" : view.given;
-    const status = element("span", { class: "fl-aside" }, view.status ?? "");
+    const status = element("span", { class: "quiz-aside" }, view.status ?? "");
     const landing = (key, name) => ({ "data-key": key, tabindex: -1, role: "group", "aria-label": name });
     const top = [
-      view.title && element("div", { class: "fl-row" }, element("b", {}, view.title), status, clock),
-      view.result && typeset("fl-panel", view.result, landing("result", "Result")),
+      view.title && element("div", { class: "quiz-row" }, element("b", {}, view.title), status, clock),
+      view.result && typeset("quiz-panel", view.result, landing("result", "Result")),
       view.topics && topicMenu(view, act),
       view.tabs?.length > 1 && tabRow(view, act),
-      view.label && element("p", { class: "fl-aside" }, view.label),
-      typeset("fl-question", view.question, landing("question", "Question")),
+      view.label && element("p", { class: "quiz-aside" }, view.label),
+      typeset("quiz-question", view.question, landing("question", "Question")),
       view.choices && choiceList(view, act),
       view.typing && answerBox((!moved && find("box")?.value) || typed, act),
     ];
     const bottom = [
       view.buttons.length && actionRow(view, act),
-      view.hint && element("p", { class: "fl-panel" }, view.hint),
-      view.solution && typeset("fl-panel fl-solution", view.solution),
-      view.review && typeset("fl-panel", view.review),
+      view.hint && element("p", { class: "quiz-panel" }, view.hint),
+      view.solution && typeset("quiz-panel quiz-solution", view.solution),
+      view.review && typeset("quiz-panel", view.review),
     ];
     above.replaceChildren(...top.filter(Boolean));
     below.replaceChildren(...bottom.filter(Boolean));
-    say(view.feedback);
+    const repeated = view.feedback?.text === reply.textContent && view.given === last.given;
+    if (!repeated) say(view.feedback);
     if (view.hint !== last.hint) spoken.textContent = view.hint || "";
     if (focused) {
       const onward = view.result && !last.result ? "result" : "question";

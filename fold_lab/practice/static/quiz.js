@@ -46,6 +46,8 @@ export function render({ model, el }) {
     if (id !== explorerId) return view.remove();
     explorerView = view;
     card.explorer.replaceChildren(view.el);
+    // An open solution can push it off the screen.
+    if (el.contains(document.activeElement)) view.el.scrollIntoView({ block: "nearest" });
   }
 
   function update() {

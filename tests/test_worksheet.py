@@ -1,0 +1,65 @@
+import html
+import re
+
+import pytest
+
+from fold_lab import practice
+from fold_lab.cli import main
+
+
+def write(folder, *options):
+    main(["worksheet", str(folder), *options])
+    return {path.stem: path.read_text(encoding="utf-8") for path in folder.iterdir()}
+
+
+def named_problems(key):
+    return [practice.problem(k, int(seed)) for k, seed in re.findall(r"· (\w+), seed (\d+)", key)]
+
+
+def test_each_key_answers_its_own_sheet(tmp_path):
+    pages = write(tmp_path, "--count=7", "--topics=ridge,concepts", "--seed=4", "--versions=2")
+    assert sorted(pages) == ["key-A", "key-B", "sheet-A", "sheet-B"]
+    versions = {version: named_problems(pages[f"key-{version}"]) for version in "AB"}
+    for version, problems in versions.items():
+        sheet, key = html.unescape(pages[f"sheet-{version}"]), pages[f"key-{version}"]
+        questions, letters = sheet.split("<section")[1:], re.findall(r"\d\. <b>(\w)</b>", key)
+        assert (
+            len(problems) == 7 and "Answer" not in sheet and "seed" not in sheet.split("<body")[1]
+        )
+        for problem, question, letter in zip(problems, questions, letters, strict=True):
+            assert practice.KINDS[problem.kind].topic in ("ridge", "concepts")
+            assert problem.mark(re.search(rf"\({letter}\)</b> <span>(.*?)<", question)[1]).correct
+    for a, b in zip(*versions.values(), strict=True):
+        assert a.kind == b.kind and repr(a) != repr(b)
+
+
+def test_the_printed_seed_makes_the_same_sheets_again(tmp_path, capsys):
+    first = write(tmp_path / "first", "--count=2")
+    seed = re.search(r"--seed (\d+)", capsys.readouterr().out)[1]
+    assert write(tmp_path / "again", "--count=2", "--seed", seed) == first
+
+
+def test_nothing_is_overwritten(tmp_path, capsys):
+    (tmp_path / "key-B.html").write_text("mine")
+    with pytest.raises(SystemExit):
+        write(tmp_path, "--versions=2")
+    assert "key-B.html exists already" in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("option", ["--count=0", "--versions=27", "--topics=trees", "--seed=-1"])
+def test_bad_options_write_nothing(tmp_path, capsys, option):
+    with pytest.raises(SystemExit):
+        write(tmp_path / "new", option)
+    assert option.split("=")[1] in capsys.readouterr().err and not (tmp_path / "new").exists()
+
+
+def test_every_kind_fits_the_paper_and_is_accessible(tmp_path, page, violations):
+    write(tmp_path, f"--count={len(practice.KINDS)}", "--topics=all", "--seed=1")
+    page.set_viewport_size({"width": 672, "height": 1000})  # A4, less the margins
+    page.emulate_media(media="print")
+    for path in tmp_path.iterdir():
+        page.goto(path.as_uri())
+        page.evaluate("document.fonts.ready")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 672
+        assert violations(page) == []
