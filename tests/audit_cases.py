@@ -43,6 +43,11 @@ def table(rng, n):
     return X, X.age / 10 + rng.normal(size=n)
 
 
+def diary(rng, n):
+    X, y = table(rng, n)
+    return X.assign(seen=np.sort(X.seen)), y
+
+
 def matrix(rng, n):
     X = rng.normal(size=(n, 6)) * [1, 2, 3, 4, 5, 6]
     return X, X[:, 0] * 5 + X[:, 1] * 2 + rng.normal(size=n)
@@ -144,9 +149,9 @@ def fitted(make, columns=None):
     return learn
 
 
-def by_label(learn):
+def by_label(change):
     def prepare(a, b, ya, yb):
-        both = learn(a, ya)(stack(a, b))
+        both = change(stack(a, b))
         return both.loc[a.index], both.loc[b.index]
 
     return prepare
@@ -270,6 +275,15 @@ def jitter(a, b, ya, yb):
     return a + rng.normal(size=a.shape), b + rng.normal(size=b.shape[::-1]).T
 
 
+def draw_fills(a, b, ya, yb):
+    rng, observed = np.random.default_rng(0), a.copy()
+    for X in a, b:
+        for j in range(a.shape[1]):
+            gaps = np.isnan(X[:, j])
+            X[gaps, j] = rng.choice(observed[~np.isnan(observed[:, j]), j], gaps.sum())
+    return a, b
+
+
 def oversample(a, b, ya, yb):
     return pd.concat([a, a[a.smoker].sample(20, replace=True, random_state=0)]), b
 
@@ -290,6 +304,9 @@ LEAKY = {
     "backward fill": (table, stacked(lambda X: X.income.bfill()), None),
     "interpolation": (table, stacked(lambda X: X.income.reset_index().interpolate()), None),
     "duplicates": (table, marked(lambda X: X.drop_duplicates("age", keep="last")), "predictors"),
+    "duplicates by date": (diary, marked(lambda X: X[~X.seen.duplicated(False)]), "predictors"),
+    "earliest date": (diary, stacked(lambda X: X.seen - X.seen.min()), "predictors"),
+    "backward fill by date": (diary, marked(lambda X: X.sort_values("seen").bfill()), None),
     "codes by appearance": (table, each_side(lambda X: pd.factorize(X.city)[0]), "refit"),
     "dummies on each side": (table, each_side(lambda X: pd.get_dummies(X.city)), "refit"),
     "labels in held-out output": (table, labels_in_held_out_output, "labels"),
@@ -298,10 +315,13 @@ CLEAN = {
     **{name: (d, on_training(f)) for name, (d, f) in (LEARNERS | SUPERVISED).items()},
     "unchanged": (table, each_side(lambda X: X)),
     "stacked, as text": (table, stacked(lambda X: X.drop(columns="seen").astype(str))),
-    "stacked, by label": (table, by_label(fill_median)),
+    "stacked, by label": (table, by_label(lambda X: np.log1p(X.visits))),
     "stacked and sorted": (table, marked(lambda X: X.sort_values("visits"))),
     "declared categories": (table, stacked(lambda X: pd.get_dummies(X.plan))),
     "forward fill": (table, stacked(lambda X: X.ffill())),
+    "forward fill by date": (diary, by_label(lambda X: X.sort_values("seen").ffill())),
+    "days since": (diary, by_label(lambda X: X.sort_values("seen").groupby("city").seen.diff())),
+    "dates among numbers": (table, each_side(lambda X: X.seen.fillna(0))),
     "lag": (table, stacked(lambda X: X.age.shift())),
     "complete rows": (table, each_side(lambda X: X.dropna())),
     "distinct rows": (table, each_side(lambda X: X.drop_duplicates())),
@@ -309,6 +329,7 @@ CLEAN = {
     "sorted by label": (table, each_side(lambda X: X.sort_index().reset_index(drop=True))),
     "row shares": (tiny, each_side(lambda X: X / X.sum(axis=1, keepdims=True))),
     "Box-Cox": (tiny, on_training(fitted(lambda: PowerTransformer("box-cox")))),
+    "seeded fills": (ties, draw_fills),
     "seeded noise": (matrix, jitter),
     "oversampled training rows": (table, oversample),
     "cross-fitted target encoder": (table, cross_fitted),

@@ -7,7 +7,7 @@ from .reports import Audit, SplitCheck
 
 Prepare = Callable[..., Any]
 
-MAX_CALLS = 250  # no audit calls `prepare` more often, whatever the size of the data
+MAX_CALLS = 400  # no audit calls `prepare` more often, whatever the size of the data
 
 
 def audit(

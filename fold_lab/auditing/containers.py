@@ -94,9 +94,9 @@ def _holds_records(data: Any) -> bool:
     return isinstance(data, list | tuple) and len(data) > 0 and isinstance(data[0], Mapping)
 
 
-def codes_of(column: Any) -> tuple[np.ndarray, Any]:
-    """Each entry's place among the distinct values in order (−1 for a gap), and those values."""
+def codes_of(column: Any, sort: bool = False) -> tuple[np.ndarray, Any]:
+    """Each entry's place among the distinct values (−1 for a gap), and those values."""
     try:
-        return pd.factorize(column, sort=True)
+        return pd.factorize(column, sort=sort)
     except TypeError:  # entries that cannot be hashed or ordered
-        return pd.factorize(pd.Series(column).map(str, na_action="ignore").to_numpy(), sort=True)
+        return pd.factorize(pd.Series(column).map(str, na_action="ignore").to_numpy(), sort=sort)

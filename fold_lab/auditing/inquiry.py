@@ -1,18 +1,27 @@
 """Running the probes and weighing what moved."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
 
 from . import probes
-from .outputs import Move, Output, agree_by_label, apart, cell_move, lost, moved, moved_in_any_order
+from .outputs import (
+    Move,
+    Output,
+    agree_by_label,
+    apart,
+    cell_move,
+    lost,
+    moved,
+    moved_in_any_order,
+    rows_moved,
+)
 from .probes import Batch, Probe
 from .reports import Audit, Evidence, Kind
 from .subject import Refused, Result, Rows, Subject
 
-Watch = Callable[[Output], Move | None]
-
+TRAIN, VALID = range(2)  # the sides of a Result
 REPEATS = 4  # of both calls behind a piece of evidence; a coin toss seldom survives as many
 UNREPEATABLE = (
     "The same input gave two different outputs{}, so the function is random or remembers earlier "
@@ -54,6 +63,7 @@ class Inquiry:
         )
 
     def investigate(self) -> None:
+        self.reorder_rows()
         try:
             real = self.replace_rows()
             self.add_rows(real)
@@ -68,7 +78,6 @@ class Inquiry:
                 "No change to the held-out rows reached the output. The function may be reading "
                 "variables from outside. Make it work from its arguments, then audit it again."
             )
-        self.check_reach()
 
     # The rounds of probes.
 
@@ -97,24 +106,26 @@ class Inquiry:
                 "generator. Count training rows only, and give each side its own generator."
             )
         self.responds |= len(control.valid) != len(real.valid)
-        self.reorder_rows()
         self.vary_added_rows(batch, control, real)
+        self.check_reach()
         self.relabel_added_rows(batch)
         self.add_many_rows(real)
         self.add_rows_after_a_gap()
+        self.go_back_in_time(batch, control)
 
     def vary_added_rows(self, batch: Batch, control: Result, real: Result) -> None:
-        watch = self.watcher(batch, real.valid, control.valid)
-        self.try_predictors(batch.copies(), batch.control, control, watch)
-        self.try_predictors(probes.scrambled(self.subject, batch)[0], batch.control, control, watch)
+        self.try_predictors(batch.copies(), batch.control, control, real.valid)
+        self.try_predictors(
+            probes.scrambled(self.subject, batch)[0], batch.control, control, real.valid
+        )
         parts = self.x.parts()
         for probe in self.fills(batch, probes.WORDS):
-            ran = self.try_predictors(probe, batch.control, control, watch)
+            ran = self.try_predictors(probe, batch.control, control, real.valid)
             # Extremes in every column at once leave the columns' ranking as it was.
             singly = probe.value in ("gap", "far above", "far below") or not ran
             for part in parts if singly and len(parts) > 1 else ():
                 for narrower in self.fills(batch, [probe.value], part):
-                    self.try_predictors(narrower, batch.control, control, watch)
+                    self.try_predictors(narrower, batch.control, control, real.valid)
 
     def relabel_added_rows(self, batch: Batch) -> None:
         if not self.subject.y or "labels" in self.found:
@@ -138,28 +149,44 @@ class Inquiry:
         batch = probes.flood(self.subject, times=20, max_cells=2_000_000)
         with suppress(Refused):
             control = self.subject.run(batch.control)
-            watch = self.watcher(batch, real.valid, control.valid)
             for probe in (
                 batch.copies(),
                 *self.fills(batch, ["gap", "commonest"]),
                 *self.fills(batch, ["gap"], self.x.gappy()),
             ):
-                self.try_predictors(probe, batch.control, control, watch)
+                self.try_predictors(probe, batch.control, control, real.valid)
 
     def add_rows_after_a_gap(self) -> None:
         for blank in self.x.columns, self.x.gappy():
             if not len(blank) or self.found.keys() & {"predictors", "refit"}:
                 return
             batch = probes.flood(self.subject, times=1, max_cells=0, blank=blank)
-            x, y = (None if part is None else part[:, : batch.kept] for part in batch.control)
             with suppress(Refused):
-                alone = self.subject.run(Rows(np.asarray(x), y))
+                alone = self.subject.run(batch.alone())
                 control = self.subject.run(batch.control)
-                watch = self.watcher(batch, alone.valid, control.valid)
                 for probe in self.fills(batch, ["high", "low", "rarest"]):
                     probe = probe._replace(change=f"{probe.change}, after one row of gaps")
-                    self.try_predictors(probe, batch.control, control, watch)
+                    self.try_predictors(probe, batch.control, control, alone.valid)
                 return
+
+    def go_back_in_time(self, batch: Batch, control: Result) -> None:
+        """Other probes respect a split by date. These two do not, so they count only what looking
+        back cannot explain: training rows that vanish, or most of them moving."""
+        if not self.x.clocks or "predictors" in self.found:
+            return
+        copies = batch.copies()
+        copies = copies._replace(rows=copies.rows._replace(any_time=True))
+        if (result := self.attempt(copies)) and len(result.train) < len(control.train):
+            move = Move("the number of training rows", len(control.train), len(result.train))
+            return self.record("predictors", move, copies, result, batch.control, control)
+        rows, probe = probes.backdated(self.subject)
+        with suppress(Refused):
+            early = self.subject.run(rows)
+            if not (result := self.attempt(probe)):
+                return
+            shift = moved_in_any_order(early.train, result.train, "training")
+            if shift and rows_moved(early.train, result.train).mean() > 0.9:
+                self.record("predictors", shift, probe, result, rows, early)
 
     def reorder_rows(self) -> None:
         """Mirrored output from mirrored rows shows that output rows can be matched by position.
@@ -168,9 +195,9 @@ class Inquiry:
         with suppress(Refused):
             first, second = self.subject.run(forwards), self.subject.run(backwards)
             a, b = first.valid, second.valid
-            mirrored = not any(apart(o.values, o.values[::-1], o.tolerance).any() for o in (a, b))
-            varied = apart(a.values, a.values[:1], a.tolerance).any()
-            self.keeps_order = bool(mirrored and varied)
+            self.keeps_order = not any(
+                apart(o.values, o.values[::-1], o.tolerance).any() for o in (a, b)
+            )
             if not self.keeps_order or a.values.shape != b.values.shape:
                 return
             half = len(a) // 2
@@ -203,18 +230,24 @@ class Inquiry:
         return result
 
     def try_predictors(
-        self, probe: Probe, rows: Rows, control: Result, watch: Watch | None = None
+        self, probe: Probe, rows: Rows, control: Result, alone: Output | None = None
     ) -> bool:
-        """Whether the probe ran."""
+        """Whether the probe ran. `alone` is the output for the rows that it keeps, if any."""
         if "predictors" in self.found or not (result := self.attempt(probe)):
             return False
-        if watch and probe.value:
+        if probe.kept and probe.value:
             self.reached[probe.value][probe.columns] = True
         self.responds = self.responds or bool(moved(control.valid, result.valid, "held-out"))
         if move := moved_in_any_order(control.train, result.train, "training"):
-            self.record("predictors", move, probe, result, rows, control)
-        elif watch and "refit" not in self.found and (move := watch(result.valid)):
-            self.record("refit", move, probe, result, rows, control)
+            resized = len(control.train) != len(result.train)
+            if resized or not self.only_feels_gaps(
+                probe, control, result, TRAIN, len(control.train)
+            ):
+                self.record("predictors", move, probe, result, rows, control)
+        elif alone is not None and "refit" not in self.found:
+            move = self.kept_rows_moved(alone, control.valid, result.valid)
+            if move and not self.only_feels_gaps(probe, control, result, VALID, len(alone)):
+                self.record("refit", move, probe, result, rows, control)
         return True
 
     def try_labels(self, changes: Iterable[Probe], rows: Rows, control: Result) -> bool:
@@ -231,29 +264,36 @@ class Inquiry:
                     break
         return ran
 
-    def watcher(self, batch: Batch, alone: Output, control: Output) -> Watch:
-        """Follows the kept rows, given their output on their own and in the control."""
-        count = len(alone)
-        gappy = self.x.gaps(batch.base[:, : batch.kept]).any(axis=0)
+    def kept_rows_moved(self, alone: Output, control: Output, after: Output) -> Move | None:
+        """Follows the rows that a probe left alone, given their output on their own."""
+        move = moved(control, after, "held-out", len(alone))
+        if move and not self.keeps_order:  # they could be anywhere
+            return (
+                move
+                if lost(alone, after) and not agree_by_label(control, after, alone.index)
+                else None
+            )
+        return move
 
-        def watch(after: Output) -> Move | None:
-            if not (move := moved(control, after, "held-out", count)):
-                return None
-            if not self.keeps_order and (  # the kept rows could be anywhere
-                not lost(alone, after) or agree_by_label(control, after, self.x.indexes[1])
-            ):
-                return None
-            if control.names.equals(after.names) and not moved(alone, after, "held-out", count):
-                # An imputer works on the rows with gaps, so the size of its batch, and with it
-                # the way that a tie between neighbours falls, differs from probe to probe.
-                if count != batch.kept or len(control) < count:
-                    return None
-                differs = apart(control.values[:count], after.values[:count], control.tolerance)
-                if gappy[differs.any(axis=1)].all():
-                    return None
-            return move
+    def only_feels_gaps(
+        self, probe: Probe, control: Result, result: Result, side: int, count: int
+    ) -> bool:
+        """Whether only rows with gaps moved, and would have whatever the probe's values were.
 
-        return watch
+        The number of gaps sets the size of an imputer's batch, and so its seeded draws and the way
+        that a tie between neighbours falls. That is no leak.
+        """
+        rows = probe.rows.x[:, : probe.kept] if side == VALID else self.x.rows(self.x.train)
+        gappy = np.asarray(self.x.gaps(rows).any(axis=0))
+        before, after = control[side], result[side]
+        if not gappy.any() or not before.names.equals(after.names):
+            return False
+        if count == len(gappy) and not gappy[rows_moved(before, after, count)].all():
+            return False
+        with suppress(Refused):
+            twin = self.subject.run(probes.same_gaps(self.x, probe))[side]
+            return not moved(twin, after, "", count)
+        return False
 
     # What may be concluded.
 

@@ -83,10 +83,14 @@ def _column_floats(column: pd.Series) -> np.ndarray:
     if column.dtype.kind in "mM":
         return np.where(column.isna(), np.nan, column.dt.as_unit("us").array.asi8)
     codes, distinct = codes_of(column)
-    numbers = [
-        float(v) if _is_number(v) else zlib.crc32(ascii(str(v)).encode()) / 2**32 for v in distinct
-    ]
-    return np.array([*numbers, np.nan])[codes]
+    return np.array([*map(_entry_float, distinct), np.nan])[codes]
+
+
+def _entry_float(entry: Any) -> float:
+    """The number that the entry would have in a column of its own type."""
+    if isinstance(entry, pd.Timestamp | pd.Timedelta):
+        return float(entry.as_unit("us").asm8.view("i8"))
+    return float(entry) if _is_number(entry) else zlib.crc32(ascii(str(entry)).encode()) / 2**32
 
 
 def apart(a: np.ndarray, b: np.ndarray, tolerance: Any) -> np.ndarray:
@@ -106,11 +110,16 @@ def moved(
         return Move(f"the number of {side} rows", len(a), len(b))
     if np.array_equal(a, b):
         return None
-    differs = apart(a, b, before.tolerance / strictness)
-    if not differs.any():
-        return None
-    row = int(differs.any(axis=1).argmax())
-    return cell_move(before, row, after, row, side)
+    rows = np.flatnonzero(apart(a, b, before.tolerance / strictness).any(axis=1))
+    return cell_move(before, rows[0], after, rows[0], side) if len(rows) else None
+
+
+def rows_moved(before: Output, after: Output, count: int | None = None) -> np.ndarray:
+    """Which of the first `count` rows differ. With another shape, they all do."""
+    a, b = before.values[:count], after.values[:count]
+    if a.shape != b.shape:
+        return np.ones(count or len(a), bool)
+    return np.asarray(apart(a, b, before.tolerance).any(axis=1))
 
 
 def cell_move(before: Output, i: int, after: Output, k: int, side: str) -> Move:

@@ -24,7 +24,7 @@ class Palette:
 
     def __init__(self, train: pd.Series, valid: pd.Series) -> None:
         pooled = _pooled(train, valid)
-        codes, distinct = codes_of(pooled)
+        codes, distinct = codes_of(pooled, sort=True)
         gaps = codes < 0
         self.has_gaps = bool(gaps.any())
         # Every observed entry, from the lowest to the highest.
@@ -131,8 +131,8 @@ def _floats(seen: np.ndarray, family: Family, limit: float) -> Novel:
 
 
 def _times(low: Any, high: Any) -> Novel:
-    far = pd.to_timedelta(400 + 37 * STEPS, unit="D")
+    day, far = pd.Timedelta(days=1), pd.to_timedelta(400 + 37 * STEPS, unit="D")
     try:
-        return {"far above": high + far, "far below": low - far}
+        return {"just above": [high + day], "far above": high + far, "far below": low - far}
     except (OverflowError, ValueError):  # a date at the end of the calendar, standing for "never"
         return {}

@@ -28,10 +28,11 @@ LABEL_PATTERNS = 6
 
 
 class Probe(NamedTuple):
-    """`value` is the kind of value that it puts into `columns`."""
+    """It leaves the first `kept` rows alone, and may put one kind of `value` into `columns`."""
 
     change: str
     rows: Rows
+    kept: int = 0
     value: str = ""
     columns: np.ndarray = np.arange(0)
 
@@ -47,7 +48,11 @@ class Batch(NamedTuple):
         added = x.shape[1] - self.kept
         change = f"adding {added:,} held-out rows of {what}"
         change = change if self.kept else f"replacing the held-out rows with {what}"
-        return Probe(change, self.control._replace(x=x))
+        return Probe(change, self.control._replace(x=x), self.kept)
+
+    def alone(self) -> Rows:
+        x, y, _ = self.control
+        return Rows(x[:, : self.kept], None if y is None else y[:, : self.kept])
 
     def copies(self) -> Probe:
         return self.probe("copied training data", self.base)
@@ -88,6 +93,13 @@ def scrambled(subject: Subject, batch: Batch) -> tuple[Probe, np.ndarray]:
     return batch.probe("shuffled values", x), shares
 
 
+def same_gaps(stock: Stock, probe: Probe) -> Rows:
+    """The probe's rows with its gaps in place, and its other values made ordinary."""
+    x = probe.rows.x
+    ordinary = stock.filled(x, "commonest", stock.columns, probe.kept)
+    return probe.rows._replace(x=np.where(stock.gaps(x), x, ordinary))
+
+
 def relabelled(y: Stock, control: Rows, shares: np.ndarray | None = None) -> Iterator[Probe]:
     """The same predictors with other labels. Labels that rise with one column after another
     overturn a selection of features, where labels at random would only dilute it."""
@@ -103,12 +115,35 @@ def relabelled(y: Stock, control: Rows, shares: np.ndarray | None = None) -> Ite
     for value in ("high", "low", "rarest", "far above", "far below"):
         yield probe(WORDS[value], y.filled(old, value, y.columns))
     for j, pattern in enumerate([] if shares is None else shares):
-        new = np.hstack([old[:, : count - len(pattern)], y.ranked(pattern[None])])
+        new = y.ranked(np.append(np.resize(pattern, count - len(pattern)), pattern)[None])
         yield probe(f"ones that rise with the column at position {j}", new)
 
 
 def mirrored(subject: Subject) -> tuple[Rows, Rows]:
     """Some rows forwards then backwards; and the same rows backwards then forwards."""
     x = subject.x
-    rows = np.append(x.valid[:20], x.train[:: len(x.train) // 20 + 1])
-    return subject.rows(np.append(rows, rows[::-1])), subject.rows(np.append(rows[::-1], rows))
+    rows = subject.rows(
+        np.concatenate([[0], x.valid[:20], x.train[:: len(x.train) // 20 + 1], [0]])
+    )
+    # The lowest values at one end and the highest at the other, so that every column is turned.
+    cells = x.filled(rows.x, "high", x.columns, start=rows.x.shape[1] - 1)
+    cells[:, :1] = x.filled(cells[:, :1], "low", x.columns)
+    for j in x.clocks:  # one late date for all, which no sort by date can tell apart
+        cells[j] = x.palettes[j].picks["just above"]
+    forwards = np.arange(cells.shape[1])
+
+    def there_and_back(order: np.ndarray) -> Rows:
+        order = np.append(order, order[::-1])
+        return Rows(cells[:, order], None if rows.y is None else rows.y[:, order], any_time=True)
+
+    return there_and_back(forwards), there_and_back(forwards[::-1])
+
+
+def backdated(subject: Subject) -> tuple[Rows, Probe]:
+    """Held-out rows dated before all others, and then earlier still: the order stays the same."""
+    x, real = subject.x, subject.rows(subject.x.valid)
+    early, earlier = real.x.copy(), real.x.copy()
+    for j in x.clocks:
+        early[j], earlier[j] = x.palettes[j].picks["far below"][[0, -1]]
+    change = "moving the held-out rows' dates far into the past"
+    return Rows(early, real.y, any_time=True), Probe(change, Rows(earlier, real.y, any_time=True))

@@ -1,6 +1,7 @@
 """Made-up held-out rows. A recipe gives each cell a position in its column's palette."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -57,6 +58,30 @@ class Stock:
         orders = (palette.picks["ordered"] for palette in self.palettes)
         picks = [o[(shares[j % len(shares)] * len(o)).astype(int)] for j, o in enumerate(orders)]
         return np.array(picks, dtype=np.int32)
+
+    @cached_property
+    def clocks(self) -> list[int]:
+        """The columns of dates in which every held-out row is later than every training row."""
+        return [
+            j
+            for j, p in enumerate(self.palettes)
+            if p.values.dtype.kind == "M"
+            and "far above" in p.picks
+            and p.values[self.train].max() < p.values[self.valid].min()
+        ]
+
+    def in_time_order(self, recipe: Recipe) -> Recipe:
+        """The real rows keep their dates, and added rows come after them. Otherwise a sound
+        function that sorts by date and looks back would seem to leak."""
+        recipe, count = recipe.copy() if self.clocks else recipe, len(self.valid)
+        for j in self.clocks:
+            picks = self.palettes[j].picks
+            far = picks["far above"]
+            recipe[j, :count] = self.valid
+            added = recipe[j, count:]
+            recipe[j, count:] = np.where(np.isin(added, far[1:]), added, far[0])
+            recipe[j, count : count + 1] = picks["just above"]
+        return recipe
 
     def gaps(self, recipe: Recipe) -> np.ndarray:
         return np.array([p.is_gap[picks] for p, picks in zip(self.palettes, recipe, strict=True)])

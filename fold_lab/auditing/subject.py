@@ -21,6 +21,7 @@ class Rows(NamedTuple):
 
     x: Recipe
     y: Recipe | None
+    any_time: bool = False  # may go back among the training rows' dates
 
 
 class Result(NamedTuple):
@@ -64,7 +65,8 @@ class Subject:
         if rows is None:
             X_valid, y_valid = deepcopy((X_valid, y_valid))
         else:
-            X_valid = self.x.build(rows.x, self.fresh_labels)
+            x = rows.x if rows.any_time else self.x.in_time_order(rows.x)
+            X_valid = self.x.build(x, self.fresh_labels)
             if self.y and rows.y is not None:
                 y_valid = self.y.build(rows.y, self.fresh_labels)
         with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
