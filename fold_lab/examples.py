@@ -34,3 +34,8 @@ def blocks() -> Fold:
 def scaling() -> Fold:
     """A held-out value beyond the training range."""
     return Fold(train=[2, 4, 6], valid=[10])
+
+
+def six_rows() -> tuple[dict[str, list[int | None]], list[int]]:
+    """Two predictors with gaps, and a response: enough for three folds."""
+    return {"age": [1, 2, 4, None, 7, 11], "power": [2, None, 3, 6, 5, 9]}, [1, 2, 4, 5, 6, 10]

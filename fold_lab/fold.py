@@ -30,6 +30,9 @@ class Fold(Displayed):
             sides = read_table(train, False, "train", True), read_table(valid, False, "valid", True)
         training, validation = sides
         validation = line_up(validation, training.columns, "valid", "train")
+        if training.x.ndim > validation.x.ndim:  # each training set of a batch gets its own copy
+            shape = training.x.shape[:-2] + validation.x.shape[-2:]
+            validation = validation._replace(x=np.broadcast_to(validation.x, shape))
         self.training = _own_copy(with_response(training, y_train, exact, "y_train"))
         self.validation = _own_copy(with_response(validation, y_valid, exact, "y_valid"))
         self.exact = exact

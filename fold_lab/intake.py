@@ -18,7 +18,7 @@ MAX_FLOAT = 1e150  # its square must still be a float
 
 def read_table(data: Any, exact: bool, role: str, keep_frame: bool = False) -> Table:
     """A table of numbers. A DataFrame with text stays as it is, for scikit-learn to encode."""
-    if hasattr(data, "to_frame"):
+    if hasattr(data, "to_frame") and data.name is not None:
         data = data.to_frame()
     if hasattr(data, "toarray"):
         data = data.toarray()
@@ -26,7 +26,7 @@ def read_table(data: Any, exact: bool, role: str, keep_frame: bool = False) -> T
     if 0 in values.shape:
         empty = "rows" if values.shape[-2] == 0 else "columns"
         raise ValueError(f"{role} has no {empty}. Give it at least one.")
-    if hasattr(data, "iloc") and (keep_frame or _holds_text(data)):
+    if hasattr(data, "dtypes") and data.ndim == 2 and (keep_frame or _holds_text(data)):
         return Table(data, columns, foreign=True)
     x = _numbers(values, exact, lambda where: f"Column {columns[where[-1]]!r} of {role}")
     return Table(x, columns, may_have_gaps=bool(gaps(x).any()))
@@ -108,7 +108,7 @@ def _values_and_columns(data: Any, exact: bool, role: str) -> tuple[Array, Colum
         repeated = Counter(names).most_common(1)[0][0]
         raise ValueError(f"Column {repeated!r} appears twice in {role}. Rename or drop one.")
     values = _frame_values(data, exact) if hasattr(data, "iloc") else np.asarray(data)
-    return values, range(len(names)) if names == tuple(range(len(names))) else names
+    return values, names
 
 
 def _holds_text(frame: Any) -> bool:

@@ -27,30 +27,30 @@ class Stage(NamedTuple):
 
 def stages(steps: Sequence[Step], train: Table, valid: Table, fit_on: FitOn) -> Iterator[Stage]:
     """Fit each step on the output of the one before, and apply it to both sides."""
+    both = None
     for step in steps:
         refitted = None
         if step.is_model:
             fitted = step.fit_table(train)
             valid = step.apply(fitted, valid)
-        elif fit_on == "train" or step.fixed_source:
-            fitted, train = step.fit_apply(train)
-            valid = step.apply(fitted, valid)
         elif fit_on == "all":  # the leak
-            fitted, train, valid = _fit_on_both(step, train, valid)
-        else:  # the other mistake
+            both = both or pool(train, valid)
+            train, valid = _sides(both, train, valid)  # views, so that the originals can be freed
+            fitted, both = step.fit_apply(both)
+            fitted = replace(fitted, source=step.fixed_source or "all rows")
+            train, valid = _sides(both, train, valid)
+        elif fit_on == "each" and not step.fixed_source:  # the other mistake
             fitted, train = step.fit_apply(train)
             refitted, valid = _refit(step, valid, train)
+        else:
+            fitted, train = step.fit_apply(train)
+            valid = step.apply(fitted, valid)
         yield Stage(fitted, refitted, train, valid)
 
 
-def _fit_on_both(step: Step, train: Table, valid: Table) -> tuple[Fitted, Table, Table]:
-    fitted, both = step.fit_apply(pool(train, valid))
-    n = train.row_count
-    return (
-        replace(fitted, source="all rows"),
-        both.take(slice(n))._replace(y=train.y),
-        both.take(slice(n, None))._replace(y=valid.y),
-    )
+def _sides(both: Table, train: Table, valid: Table) -> tuple[Table, Table]:
+    top, bottom = both.take(slice(train.row_count)), both.take(slice(train.row_count, None))
+    return top._replace(y=train.y), bottom._replace(y=valid.y)
 
 
 def _refit(step: Step, valid: Table, train: Table) -> tuple[Fitted, Table]:

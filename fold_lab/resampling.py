@@ -16,7 +16,7 @@ from .steps.foreign import as_steps
 from .surds import time_limit
 from .table import Table
 
-BLOCK = 120_000  # values worked on at once: enough to hide numpy's overhead, few enough for cache
+BLOCK = 400_000  # values worked on at once: enough to hide numpy's overhead, few enough for cache
 
 Job = tuple[slice | int | None, range]  # which data sets, and which folds
 
@@ -66,12 +66,7 @@ def validate(
         from tqdm import tqdm
 
         jobs = tqdm(jobs, desc="Cross-validating", unit="batch", delay=2, leave=False)
-    if (
-        together
-        and table.x.ndim == 2
-        and table.x.size < BLOCK
-        and table.row_count > table.x.shape[1]
-    ):
+    if together and table.x.ndim == 2 and table.row_count > table.x.shape[1]:
         table = table._replace(x=np.asfortranarray(table.x))
     batches = [_run_job(chain, table, splits, job, fit_on, together) for job in jobs]
     sets = len(table.x) if table.x.ndim == 3 else None
@@ -140,6 +135,7 @@ def _fit_folds(
     train, valid = training_rows(chosen, table.row_count), np.array([s.valid for s in chosen])
     if not together:
         train, valid = train[0], valid[0]
+    table = table._replace(scratch=not table.foreign)  # taking rows by number copies them
     fits: list[tuple[Fitted, Fitted | None]] = []
     predictions = errors = None
     for stage in stages(chain, table.take(train), table.take(valid), fit_on):

@@ -163,6 +163,8 @@ def _joined(batches: list[Batch], values: list[Any], fold: int) -> Any:
 
 
 def _times_seen_before(rows: Array) -> Array:
+    if np.bincount(rows).max() == 1:
+        return np.zeros_like(rows)
     order = rows.argsort(kind="stable")
     times = np.empty_like(order)
     times[order] = np.arange(len(rows)) - rows[order].searchsorted(rows[order])

@@ -24,7 +24,7 @@ def training_rows(splits: Sequence[Split], n: int) -> Array:
         return np.array([split.train for split in splits])
     kept = np.ones((len(splits), n), dtype=bool)
     kept[np.arange(len(splits))[:, None], [split.valid for split in splits]] = False
-    return np.broadcast_to(np.arange(n), kept.shape)[kept].reshape(len(splits), -1)
+    return np.flatnonzero(kept).reshape(len(splits), -1) - n * np.arange(len(splits))[:, None]
 
 
 def read_groups(groups: Any, n: int) -> Array:

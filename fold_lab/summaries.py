@@ -1,10 +1,24 @@
 """Column statistics that several steps share, written once for both arithmetics."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
 
-from .arithmetic import Array, Number, exact_number, gaps, like, ordered, tidy
+from .arithmetic import (
+    Array,
+    Number,
+    comparable,
+    exact_number,
+    gaps,
+    gaps_to_zero,
+    is_noise,
+    like,
+    ordered,
+    tidy,
+)
+
+PIECE = 500_000  # values
 
 
 def as_row(per_column: Array) -> Array:
@@ -12,13 +26,38 @@ def as_row(per_column: Array) -> Array:
     return per_column[..., None, :]
 
 
-def centred(x: Array) -> tuple[Array, Array]:
-    """Each column's mean, and the deviations from it."""
-    # Measured from the first row, a constant column comes out as exactly zero, even in floats.
-    deviations = x - x[..., :1, :]
-    shift = tidy(deviations.sum(axis=-2) / x.shape[-2])
-    deviations -= as_row(shift)
-    return tidy(x[..., 0, :] + shift), tidy(deviations)
+def column_sums(x: Array) -> Array:
+    return np.einsum("...ij->...j", x)  # x.sum(axis=-2), at up to twice the speed
+
+
+def sum_of_squares(x: Array) -> Array:
+    return tidy(np.einsum("...ij,...ij->...j", x, x))
+
+
+def pieces(x: Array) -> Iterator[Array]:
+    """Some rows at a time, so that a sum over a large table needs no second large table."""
+    rows = x.shape[-2]
+    step = max(8, PIECE * rows // x.size)
+    return (x[..., start : start + step, :] for start in range(0, rows, step))
+
+
+def mean(x: Array) -> Array:
+    # Measured from the first row, a constant column's mean is exactly its value, even in floats.
+    first = x[..., 0, :]
+    total = sum(column_sums(rows - as_row(first)) for rows in pieces(x))
+    return tidy(first + total / x.shape[-2])
+
+
+def observed_mean(x: Array, missing: Array) -> Array:
+    """Each column's mean over the values that are there."""
+    first = np.take_along_axis(x, as_row(missing.argmin(axis=-2)), axis=-2)
+    total = sum(column_sums(gaps_to_zero(rows - first)) for rows in pieces(x))
+    return first[..., 0, :] + total / (x.shape[-2] - missing.sum(axis=-2, dtype=np.int32))
+
+
+def variance(x: Array, centre: Array, ddof: int) -> Array:
+    squares = sum(sum_of_squares(tidy(rows - as_row(centre))) for rows in pieces(x))
+    return tidy(squares / divisor(x, ddof))
 
 
 def divisor(x: Array, ddof: int) -> int:
@@ -30,17 +69,13 @@ def divisor(x: Array, ddof: int) -> int:
     return x.shape[-2] - ddof
 
 
-def sum_of_squares(x: Array) -> Array:
-    return tidy(np.einsum("...ij,...ij->...j", x, x))
-
-
-def observed_mean(x: Array, missing: Array) -> Array:
-    """Each column's mean over the values that are there."""
-    first = np.take_along_axis(x, as_row(missing.argmin(axis=-2)), axis=-2)
-    deviations = x - first
-    np.copyto(deviations, like(x, 0), where=missing)
-    observed = x.shape[-2] - missing.sum(axis=-2)
-    return first[..., 0, :] + deviations.sum(axis=-2) / observed
+def centred(x: Array) -> tuple[Array, Array]:
+    """Each column's mean, and the deviations from it."""
+    rough = tidy(column_sums(x) / x.shape[-2])
+    if is_noise(rough, 1000 * np.abs(comparable(x[..., :4, :])).sum(axis=-2)).all():
+        return rough, x  # an earlier step has centred it
+    centre = mean(x)
+    return centre, tidy(x - as_row(centre))
 
 
 def quantiles(x: Array, *shares: Number) -> list[Array]:

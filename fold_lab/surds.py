@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache, reduce
+from inspect import CO_GENERATOR
 from time import monotonic, thread_time
+from types import FrameType
 from typing import Any
 
 import mpmath
@@ -44,9 +46,9 @@ def time_limit(active: bool = True) -> Iterator[None]:
         return
     wall, processor = monotonic() + MAX_SECONDS, thread_time() + MAX_SECONDS
 
-    def watch_the_clock(*_: object) -> None:
+    def watch_the_clock(frame: FrameType, *_: object) -> None:
         # The wall clock is cheap to read; the processor's is fair on a busy machine.
-        if monotonic() > wall and thread_time() > processor:
+        if monotonic() > wall and thread_time() > processor and _can_interrupt(frame):
             raise _OutOfTime
 
     sys.settrace(watch_the_clock)
@@ -54,8 +56,16 @@ def time_limit(active: bool = True) -> Iterator[None]:
         yield
     except _OutOfTime:
         raise TooHard("the expressions grow too large to work out in a second") from None
+    except OverflowError:
+        raise ValueError("A number here is beyond ±1e308. Change the units.") from None
     finally:
         sys.settrace(previous)
+
+
+def _can_interrupt(frame: FrameType) -> bool:
+    """Python would swallow an error raised in a finaliser or a closing generator, and stop watching."""
+    in_sympy = frame.f_globals.get("__name__", "").startswith("sympy.")
+    return in_sympy and not frame.f_code.co_flags & CO_GENERATOR
 
 
 def simplest(x: Any) -> sp.Expr:

@@ -20,6 +20,7 @@ class Table(NamedTuple):
     groups: Array | None = None
     may_have_gaps: bool = True
     foreign: bool = False
+    scratch: bool = False  # nobody else needs x, so a step may overwrite it
 
     @property
     def exact(self) -> bool:
@@ -44,9 +45,10 @@ class Table(NamedTuple):
             self._take_x(rows),
             self.columns,
             None if self.y is None else self.y[..., rows],
-            None if self.groups is None else self.groups[rows],
+            None if self.groups is None else self.groups[..., rows],
             self.may_have_gaps,
             self.foreign,
+            self.scratch,
         )
 
     def _take_x(self, rows: Array | slice) -> Any:
@@ -54,7 +56,7 @@ class Table(NamedTuple):
             return self.x.iloc[rows] if hasattr(self.x, "iloc") else self.x[rows]
         if isinstance(rows, np.ndarray) and self.x.ndim == 2 and self.x.flags.f_contiguous:
             # Keep each column's values side by side: numpy is fast along a long, unbroken axis.
-            return np.moveaxis(self.x.T.take(rows, axis=1), 0, -1)
+            return self.x.T.take(rows, axis=1).transpose(*range(1, rows.ndim + 1), 0)
         return self.x[..., rows, :]
 
     def in_floats(self) -> "Table":
@@ -68,7 +70,7 @@ def pool(top: Table, bottom: Table) -> Table:
     if top.y is not None and bottom.y is not None:
         y = _stack(top.y[..., None], bottom.y[..., None])[..., 0]
     has_gaps = top.may_have_gaps or bottom.may_have_gaps
-    both = Table(_stack(top.x, bottom.x), top.columns, y, None, has_gaps, top.foreign)
+    both = Table(_stack(top.x, bottom.x), top.columns, y, None, has_gaps, top.foreign, top.scratch)
     if top.groups is None or bottom.groups is None:
         return both
     return both._replace(groups=np.concatenate([top.groups, bottom.groups], axis=-1))

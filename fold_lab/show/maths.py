@@ -89,7 +89,7 @@ def approximately(value: Any) -> Math:
         return Math(
             text, tex, binding, not value.is_Rational or Fraction(plain) != surds.value(value)
         )
-    return Math(text, tex, binding, float(plain) != value)
+    return Math(text, tex, binding, float(plain) != float(value))
 
 
 def number(value: Any) -> Math:
@@ -178,7 +178,7 @@ def equation(*sides: Any) -> Line:
         if side.text != before.text:
             near = side.rounded or before.rounded
             sign, tex = ("≈", r"\approx") if near else ("=", "=")
-            line += [" ", Math(f"{sign} {side.text}", f"{{}} {tex} {side.tex}", SUM, side.rounded)]
+            line += [" ", Math(f"{sign} {side.text}", rf"{{{tex}}}\ {side.tex}", SUM, side.rounded)]
     if len(line) == 1 and written[0].rounded:
         return [Math(f"≈ {written[0].text}", rf"\approx {written[0].tex}", SUM, True)]
     return line

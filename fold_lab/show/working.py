@@ -101,9 +101,8 @@ def rows_line(table: Table) -> Line:
 def _applied(told: Account, stage: Stage, before: Table) -> Lines:
     yield "training rows become", rows_line(stage.train)
     after, fitted = stage.valid, stage.refitted or stage.fitted
-    # The formulas go by position, which a dropped or reordered column would shift.
-    in_place = list(before.columns) == list(fitted.columns)
-    in_place &= list(after.columns) == list(fitted.step.output_columns(fitted))
+    # The formulas go by position, which a dropped column would shift.
+    in_place = len(after.columns) == len(fitted.step.output_columns(fitted))
     few = after.row_count * len(after.columns) <= MAX_COLUMNS
     if not (told.formula and few and in_place):
         yield "validation rows become", rows_line(after)

@@ -69,6 +69,7 @@ class Step:
         raise NotImplementedError
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
+        """x is the step's own copy, so it may be changed in place."""
         raise NotImplementedError
 
     def output_columns(self, fitted: Fitted) -> Columns:
@@ -93,9 +94,9 @@ class Step:
 
     def apply(self, fitted: Fitted, table: Table) -> Table:
         table = self._checked(table)
-        x = tidy(self.transform(table.x, fitted))
+        x = tidy(self.transform(table.x if table.scratch else table.x.copy("K"), fitted))
         has_gaps = table.may_have_gaps and self.takes_gaps
-        return Table(x, self.output_columns(fitted), table.y, table.groups, has_gaps)
+        return table._replace(x=x, columns=self.output_columns(fitted), may_have_gaps=has_gaps)
 
     def fit_apply(self, table: Table) -> tuple[Fitted, Table]:
         fitted = self.fit_table(table)

@@ -60,7 +60,9 @@ class BlockWeights(Rescaling):
         }
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
-        return (x - as_row(fitted.mean)) * as_row(fitted.column_weights)
+        x -= as_row(fitted.mean)
+        x *= as_row(fitted.column_weights)
+        return x
 
     def positions(self, columns: Columns) -> list[list[int]]:
         """Where each block's columns are. A name is looked up before a position."""

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..arithmetic import Array, is_exact, is_noise, like, sqrt
-from ..summaries import centred, divisor, sum_of_squares
+from ..arithmetic import Array, is_noise, like, sqrt
+from ..summaries import as_row, mean, variance
 from ..table import Table
 from .base import Fitted, Step, require_option
 
@@ -42,17 +42,16 @@ class Rescaling(Step):
 
 def moments(table: Table, ddof: int) -> tuple[Array, Array, Array]:
     """Each column's mean, its variance, and whether it is constant."""
-    mean, deviations = centred(table.x)
-    variance = sum_of_squares(deviations) / divisor(table.x, ddof)
-    constant = is_noise(sqrt(variance), mean)
-    if not is_exact(variance) and variance.min() < 1e-300:
-        underflowed = (variance < 1e-300) & deviations.any(axis=-2)
+    centre = mean(table.x)
+    spread = variance(table.x, centre, ddof)
+    if not table.exact and spread.min() < 1e-300:
+        underflowed = (spread < 1e-300) & (table.x != as_row(centre)).any(axis=-2)
         if underflowed.any():
             raise ValueError(
                 f"{table.name(underflowed)} varies too little to square as a float. "
                 "Change its units."
             )
-    return mean, variance, constant
+    return centre, spread, is_noise(sqrt(spread), centre)
 
 
 def or_one(spread: Array, constant: Any) -> Array:

@@ -31,7 +31,8 @@ class Impute(Step):
         return {"fill": observed_mean(table.x, missing)}
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
-        return np.where(gaps(x), as_row(fitted.fill), x)
+        np.copyto(x, as_row(fitted.fill), where=gaps(x))
+        return x
 
     def apply(self, fitted: Fitted, table: Table) -> Table:
         return super().apply(fitted, table)._replace(may_have_gaps=False)

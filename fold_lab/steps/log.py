@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arithmetic import Array, Number, comparable, like, log, ordered, tidy
+from ..arithmetic import Array, Number, like, log, ordered, signs, tidy
 from ..summaries import as_row
 from ..table import Table
 from .base import Fitted, Parameters, Step, require_number, require_option
@@ -39,9 +39,9 @@ class Log(Step):
         x = table.x
         if not isinstance(self.pseudocount, str):
             return {"pseudocount": np.full_like(x[..., 0, :], like(x, self.pseudocount))}
-        not_positive = comparable(x) <= 0
+        not_positive = signs(x) <= 0
         smallest = ordered(np.where(not_positive, like(x, np.nan), x))[..., 0, :]
-        if (none := ~(comparable(smallest) > 0)).any():
+        if (none := ~(signs(smallest) > 0)).any():
             raise ValueError(
                 f"{table.name(none)} has no positive value to take a pseudocount from. "
                 "Use a fixed one, such as Log(pseudocount=1)."
@@ -50,7 +50,7 @@ class Log(Step):
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
         shifted = tidy(x + as_row(fitted.pseudocount))
-        if (undefined := comparable(shifted) <= 0).any():
+        if (undefined := signs(shifted) <= 0).any():
             raise ValueError(
                 f"{Table(x, fitted.columns).name(undefined)} has a value of zero or less, which "
                 "has no logarithm. Add a pseudocount that lifts it, such as Log(pseudocount=1)."

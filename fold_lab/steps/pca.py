@@ -65,7 +65,8 @@ class PCA(Step):
         }
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
-        return (x - as_row(fitted.centre)) @ fitted.directions.mT
+        x -= as_row(fitted.centre)
+        return x @ fitted.directions.mT
 
     def output_columns(self, fitted: Fitted) -> Columns:
         return tuple(f"PC{i + 1}" for i in range(self.k))

@@ -4,8 +4,8 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from ..intake import as_numbers, line_up
-from ..table import Table
+from ..intake import line_up, read_table
+from ..table import Columns, Table
 from .base import Fitted, Step
 from .foreign import as_steps
 
@@ -22,7 +22,7 @@ class Reference(Step):
             raise ValueError("Reference takes one preprocessing step. Wrap each one separately.")
         self.step, self._rows = steps[0], deepcopy(rows)
         self.needs_numbers = self.step.needs_numbers
-        self._fits: dict[bool, Fitted] = {}
+        self._fits: dict[tuple[bool, Columns], Fitted] = {}
 
     def __repr__(self) -> str:
         return f"Reference({self.step!r})"
@@ -40,14 +40,15 @@ class Reference(Step):
         return "an outside reference"
 
     def fit_table(self, table: Table) -> Fitted:
-        exact = table.exact
-        if exact not in self._fits:
-            fitted = self.step.fit(self._rows, exact=exact)
-            self._fits[exact] = replace(fitted, step=self, source=self.fixed_source, rows=())
-        fitted = self._fits[exact]
-        unnamed = isinstance(fitted.columns, range) and len(fitted.columns) == len(table.columns)
-        return replace(fitted, columns=table.columns) if unnamed else fitted
+        key = table.exact, table.columns
+        if key not in self._fits:
+            rows = read_table(self._rows, table.exact, "the reference", not self.needs_numbers)
+            fitted = self.step.fit_table(line_up(rows, table.columns, "the reference", "the data"))
+            self._fits[key] = replace(fitted, step=self, source=self.fixed_source)
+        return self._fits[key]
+
+    def output_columns(self, fitted: Fitted) -> Columns:
+        return self.step.output_columns(fitted)
 
     def apply(self, fitted: Fitted, table: Table) -> Table:
-        table = as_numbers(table) if self.needs_numbers else table
-        return self.step.apply(fitted, line_up(table, fitted.columns, "the data", "the reference"))
+        return self.step.apply(replace(fitted, step=self.step), table)

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..arithmetic import Array, Number, like, solve, tidy
-from ..summaries import centred
+from ..summaries import centred, mean
 from ..table import Columns, Table
 from .base import Fitted, Parameters, Step, require_number, require_option
 
@@ -30,7 +30,8 @@ class Ridge(Step):
             raise ValueError(
                 "Ridge needs a numeric response. Pass y, or use a classifier for text labels."
             )
-        y_mean, y = centred(table.y[..., None])
+        y_mean = mean(table.y[..., None])
+        y = (table.y - y_mean)[..., None]
         if self.intercept == "mean":
             return 0 * table.x[..., 0, :], y_mean, table.x, y
         x_mean, x = centred(table.x)
@@ -42,9 +43,9 @@ class Ridge(Step):
         penalty = like(x, self.penalty) * np.eye(min(rows, columns), dtype=x.dtype)
         unpenalised = self.penalty == 0
         try:
-            if columns <= rows or unpenalised:
-                if columns > rows:
-                    raise np.linalg.LinAlgError
+            if unpenalised and columns > rows:
+                raise np.linalg.LinAlgError
+            if columns <= rows:
                 beta = solve(x.mT @ x + penalty, x.mT @ y, unpenalised)
             else:  # the same β from an n × n system, the small one for wide data
                 beta = x.mT @ solve(x @ x.mT + penalty, y, unpenalised)

@@ -25,9 +25,9 @@ class Standardize(Rescaling):
         return {"mean": mean, "variance": variance, "scale": scale, "constant": constant}
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
-        z = x - as_row(fitted.mean)
-        z /= as_row(fitted.scale)
-        return z
+        x -= as_row(fitted.mean)
+        x /= as_row(fitted.scale)
+        return x
 
 
 @dataclass(frozen=True)
@@ -41,4 +41,6 @@ class MinMax(Rescaling):
         return {"min": least, "max": greatest, "scale": scale, "constant": constant}
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
-        return (x - as_row(fitted.min)) / as_row(fitted.scale)
+        x -= as_row(fitted.min)
+        x /= as_row(fitted.scale)
+        return x

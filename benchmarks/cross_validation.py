@@ -1,0 +1,126 @@
+"""Cross-validation beside scikit-learn and cvmatrix: one thread, one run, agreeing results.
+
+uv run --group bench python benchmarks/cross_validation.py [--growth]
+"""
+
+import sys
+import time
+import tracemalloc
+from functools import partial
+
+import numpy as np
+from cvmatrix.cvmatrix import CVMatrix
+from sklearn.decomposition import PCA
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
+
+import fold_lab as fl
+
+# name, shape of X, folds, PCA components, the axis that --growth multiplies by ten
+CASES = [
+    ("small", (40, 5), 5, 3, 0),
+    ("leave-one-out", (392, 7), 392, None, 0),
+    ("wide", (100, 5000), 5, 3, 1),
+    ("tall", (100_000, 50), 5, None, 0),
+    ("2000 small sets", (2000, 40, 5), 5, None, 0),
+    ("2000 small sets, PCA", (2000, 40, 5), 5, 3, 0),
+]
+SETS_TIMED = 100  # scikit-learn takes data sets one by one, so its time is scaled up from these
+
+
+def data(shape, gaps):
+    random = np.random.default_rng(0)
+    X = random.normal(5, random.uniform(1, 9, shape[-1]), shape)
+    y = X[..., :3].sum(axis=-1) + random.normal(size=shape[:-1])
+    if gaps:
+        X[random.random(shape) < 0.05] = np.nan
+    return X, y
+
+
+def ours(X, y, folds, components, impute=True):
+    steps = [fl.Impute()] * impute + [fl.Standardize()]
+    steps += [fl.PCA(components)] if components else []
+    return fl.cross_validate([*steps, fl.Ridge(1)], X, y, cv=folds, progress=False).predictions
+
+
+def scikit_learn(X, y, folds, components, impute=True):
+    if X.ndim == 3:
+        pairs = zip(X[:SETS_TIMED], y, strict=False)
+        return np.array([scikit_learn(*pair, folds, components) for pair in pairs])
+    steps = [SimpleImputer()] * impute + [StandardScaler()]
+    steps += [PCA(components, svd_solver="full")] if components else []
+    return cross_val_predict(make_pipeline(*steps, Ridge(1)), X, y, cv=KFold(folds))
+
+
+def cvmatrix(X, y, folds):
+    matrices = CVMatrix(center_X=True, center_Y=True, scale_X=True, scale_Y=False, ddof=0)
+    matrices.fit(X, y[:, None])
+    predictions = np.empty(len(y))
+    for rows in np.array_split(np.arange(len(y)), folds):
+        (xx, xy), (mean, sd, y_mean, _) = matrices.training_XTX_XTY(rows)
+        beta = np.linalg.solve(xx + np.eye(len(xx)), xy)
+        predictions[rows] = ((X[rows] - mean) / sd @ beta + y_mean)[:, 0]
+    return predictions
+
+
+def seconds(*contenders, rounds=3):
+    """Each one's best time, taking turns so that a busy moment hurts them alike."""
+    times, answers = [[] for _ in contenders], {}
+    for _ in range(rounds):
+        for k, contender in enumerate(contenders):
+            spent = 0
+            while spent < 0.3:
+                start = time.perf_counter()
+                answers[k] = contender()
+                times[k].append(time.perf_counter() - start)
+                spent += times[k][-1]
+    for answer in answers.values():
+        np.testing.assert_allclose(answers[0][: len(answer)], answer, rtol=1e-6, atol=1e-6)
+    return [min(each) for each in times]
+
+
+def peak_megabytes(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def ratios():
+    print("| shape | fold_lab | scikit-learn | ratio | input | peak memory |")
+    for name, shape, folds, components, _ in CASES:
+        X, y = data(shape, gaps=True)
+        mine, theirs = (partial(f, X, y, folds, components) for f in (ours, scikit_learn))
+        fast, slow = seconds(mine, theirs)
+        slow *= len(X) / SETS_TIMED if X.ndim == 3 else 1
+        print(
+            f"| {name} | {fast * 1e3:.3g} ms | {slow * 1e3:.0f} ms | {slow / fast:.1f}× "
+            f"| {X.nbytes / 1e6:.2g} MB | {peak_megabytes(mine):.3g} MB |"
+        )
+    print("\n| scaling and ridge, no gaps | fold_lab | cvmatrix |")
+    for name, shape, folds, *_ in (CASES[0], CASES[1], CASES[3]):
+        X, y = data(shape, gaps=False)
+        mine, theirs = (partial(f, X, y, folds, None, False) for f in (ours, scikit_learn))
+        fast, peer, slow = seconds(mine, partial(cvmatrix, X, y, folds), theirs)
+        print(f"| {name} | {slow / fast:.1f}× | {slow / peer:.1f}× |")
+
+
+def growth():
+    print("| ten times the size | time grows | input | peak memory |")
+    for name, shape, folds, components, axis in CASES[:-1]:
+        times = []
+        for factor in (1, 10):
+            X, y = data(tuple(n * factor ** (i == axis) for i, n in enumerate(shape)), gaps=True)
+            work = partial(ours, X, y, len(X) if folds == shape[0] else folds, components)
+            times += seconds(work, rounds=2)
+        memory = f"{X.nbytes / 1e6:.2g} MB | {peak_megabytes(work):.0f} MB"
+        print(f"| {name} | {times[1] / times[0]:.1f}× | {memory} |")
+
+
+with threadpool_limits(1):
+    growth() if "--growth" in sys.argv else ratios()

@@ -1,0 +1,82 @@
+"""Simulated data sets, many at a time, for measuring how large a leak is."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .arithmetic import Array
+from .fold import Fold
+from .procedure import run
+from .steps.base import Fitted, Parameters, Step
+from .summaries import as_row, column_sums
+from .table import Table
+
+
+class Estimate(NamedTuple):
+    """A mean over simulated data sets, and its Monte Carlo standard error."""
+
+    mean: float
+    standard_error: float
+
+    def __repr__(self) -> str:
+        return f"{self.mean:.3f} ± {self.standard_error:.3f}"
+
+
+def estimate(values: Array) -> Estimate:
+    return Estimate(float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values))))
+
+
+def linear(sets: int, n: int, p: int, seed: int = 0) -> tuple[Array, Array]:
+    """Normal predictors, and a y that is half signal and half noise, each with variance 1."""
+    random = np.random.default_rng(seed)
+    X = random.standard_normal((sets, n, p))
+    return X, X.sum(axis=-1) / np.sqrt(p) + random.standard_normal((sets, n))
+
+
+def pure_noise(sets: int, n: int = 50, p: int = 5000, seed: int = 0) -> tuple[Array, Array]:
+    """Two equal classes, and predictors that know nothing of them."""
+    X = np.random.default_rng(seed).standard_normal((sets, n, p))
+    return X, np.tile(np.arange(n) % 2, (sets, 1))
+
+
+@dataclass(frozen=True)
+class RareCategories(Step):
+    """Learn which categories are seen at least `least` times; ignore the others."""
+
+    categories: int
+    least: int
+
+    def learn(self, table: Table) -> Parameters:
+        return {"counts": column_sums(1 * (table.x == np.arange(self.categories)))}
+
+    def transform(self, x: Array, fitted: Fitted) -> Array:
+        """One indicator column for each category, all zero for a rare one."""
+        return 1.0 * (x == np.arange(self.categories)) * as_row(fitted.counts >= self.least)
+
+
+class CategoryMeans(Step):
+    """Predict a category's mean response in training, or 0 if it has none."""
+
+    is_model = True
+
+    def learn(self, table: Table) -> Parameters:
+        assert table.y is not None
+        totals = column_sums(table.x * table.y[..., None])
+        return {"means": totals / column_sums(table.x).clip(min=1)}
+
+    def transform(self, x: Array, fitted: Fitted) -> Array:
+        return (x * as_row(fitted.means)).sum(axis=-1)
+
+
+def rare_category_bias(noise: float, sets: int = 20_000, seed: int = 0) -> Estimate:
+    """Leaked validation error minus true error, in the set-up of Moscovich and Rosset (2022)."""
+    categories, n = 20, 30
+    random = np.random.default_rng(seed)
+    means = random.standard_normal((sets, categories))
+    x = random.integers(categories, size=(sets, 2 * n))
+    y = np.take_along_axis(means, x, axis=1) + noise * random.standard_normal(x.shape)
+    fold = Fold(x[:, :n, None], x[:, n:, None], y[:, :n], y[:, n:], exact=False)
+    leaked = run([RareCategories(categories, least=4), CategoryMeans()], fold, "all")
+    true_error = noise**2 + ((leaked.fitted[-1].means - means) ** 2).mean(axis=1)
+    return estimate(leaked.error - true_error)

@@ -1,0 +1,235 @@
+import pickle
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import model_selection as ms
+from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
+
+import fold_lab as fl
+from fold_lab import resampling, summaries
+
+STEPS = [fl.Impute(), fl.Standardize(), fl.PCA(2), fl.Ridge(2)]
+PIPELINE = make_pipeline(SimpleImputer(), StandardScaler(), PCA(2, svd_solver="full"), Ridge(2))
+
+
+def data(*shape, seed=0):
+    random = np.random.default_rng(seed)
+    X = random.normal(3, 2, shape)
+    y = X[..., 0] + random.normal(size=shape[:-1])
+    X[..., ::4, 1] = np.nan
+    return X, y
+
+
+def mean_error(model, X, y, **options):
+    return -ms.cross_val_score(model, X, y, scoring="neg_mean_squared_error", **options).mean()
+
+
+@given(st.integers(10, 30), st.integers(3, 40), st.integers(2, 10), st.integers(0, 99))
+def test_agrees_with_scikit_learn(rows, columns, folds, seed):
+    X, y = data(rows, columns, seed=seed)
+    ours = fl.cross_validate(STEPS, X, y, cv=folds)
+    np.testing.assert_allclose(ours.predictions, ms.cross_val_predict(PIPELINE, X, y, cv=folds))
+    leaked = fl.cross_validate(STEPS, X, y, cv=folds, fit_on="all")
+    assert leaked.error == pytest.approx(
+        mean_error(Ridge(2), PIPELINE[:-1].fit_transform(X), y, cv=folds)
+    )
+
+
+@pytest.mark.parametrize("steps", [STEPS, PIPELINE, [SimpleImputer(), *STEPS[1:3], Ridge(2)]])
+@pytest.mark.parametrize(
+    "cv",
+    [
+        ms.LeaveOneOut(),
+        ms.KFold(4, shuffle=True, random_state=0),
+        ms.RepeatedKFold(n_splits=3, n_repeats=2, random_state=0),
+        ms.ShuffleSplit(3, train_size=12, test_size=5, random_state=0),
+        ms.TimeSeriesSplit(2),
+        [(range(5, 22), range(5))],
+    ],
+)
+def test_splitters_and_mixed_steps(steps, cv):
+    X, y = data(22, 4)
+    ours = fl.cross_validate(steps, X, y, cv=cv)
+    pairs = [tuple(map(list, pair)) for pair in (cv.split(X) if hasattr(cv, "split") else cv)]
+    assert ours.error == pytest.approx(mean_error(PIPELINE, X, y, cv=pairs))
+    for fold, (train, valid) in zip(ours.folds, pairs, strict=True):
+        assert [list(fit.rows) for fit in fold.fitted] == [train] * 4
+        np.testing.assert_allclose(
+            fold.predictions, PIPELINE.fit(X[train], y[train]).predict(X[valid])
+        )
+    first = np.atleast_2d(ours.predictions)[0]
+    np.testing.assert_allclose(first[pairs[0][1]], ours.folds[0].predictions)
+    assert np.isfinite(ours.predictions).sum() == sum(len(valid) for _, valid in pairs)
+    assert "Fold 1" in repr(ours)
+
+
+@pytest.mark.parametrize("fit_on", ["train", "all", "each"])
+@pytest.mark.parametrize("steps", [STEPS, PIPELINE])
+def test_each_fold_is_a_run(fit_on, steps):
+    X, y = data(17, 3)
+    for fold in fl.cross_validate(steps, X, y, cv=3, fit_on=fit_on).folds:
+        train, valid = list(fold.train_rows), list(fold.valid_rows)
+        alone = fl.run(steps, fl.Fold(X[train], X[valid], y[train], y[valid], False), fit_on)
+        assert fold.error == pytest.approx(alone.error)
+        for name, value in alone.fitted[1].parameters.items():
+            np.testing.assert_allclose(fold.fitted[1].parameters[name], value)
+        assert len(fold.fitted[1].rows) == (17 if fit_on == "all" else len(train))
+
+
+@pytest.mark.parametrize("block", [10, 200, 10**6])
+@pytest.mark.parametrize("steps", [STEPS, [*STEPS[:3], Ridge(2)]])
+def test_many_data_sets_in_blocks_of_any_size(monkeypatch, block, steps):
+    X, y = data(5, 23, 3)
+    alone = [fl.cross_validate(STEPS, *pair) for pair in zip(X, y, strict=True)]
+    monkeypatch.setattr(resampling, "BLOCK", block)
+    monkeypatch.setattr(summaries, "PIECE", block)
+    batch = fl.cross_validate(steps, X, y)
+    np.testing.assert_allclose(batch.error, [one.error for one in alone])
+    np.testing.assert_allclose(batch.predictions, [one.predictions for one in alone])
+    np.testing.assert_allclose(
+        batch.folds[4].fitted[0].fill, [one.folds[4].fitted[0].fill for one in alone]
+    )
+
+
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+def test_groups():
+    X, y = data(30, 3)
+    groups = [f"patient {i % 7}" for i in range(30)]
+    ours = fl.cross_validate(STEPS, X, y, cv=3, groups=groups)
+    assert ours.error == pytest.approx(
+        mean_error(PIPELINE, X, y, cv=ms.GroupKFold(3), groups=groups)
+    )
+    assert len(fl.cross_validate(STEPS, X, y, cv="loo", groups=groups).folds) == 7
+    with pytest.raises(ValueError, match="Fold 1 has group 'patient 0' on both sides"):
+        fl.cross_validate(STEPS, X, y, cv=ms.KFold(3), groups=groups)
+
+
+def test_exact():
+    result = fl.cross_validate(
+        [fl.Standardize(), fl.Ridge()], [0, 2, 10], [0, 2, 10], "loo", exact=True
+    )
+    assert result.predictions.tolist() == [2, 3, 7]
+    assert result.error == sp.Rational(14, 3)
+
+
+def test_a_dataframe_with_text_gaps_and_text_labels():
+    X, y = data(40, 3)
+    frame = pd.DataFrame(X, columns=["a", "b", "c"]).assign(site=list("xyzx") * 10)
+    labels = pd.Series(np.where(y > 3, "ill", "well"))
+    encode = make_column_transformer((OneHotEncoder(), ["site"]), remainder="passthrough")
+    pipeline = make_pipeline(encode, SimpleImputer(), StandardScaler(), LogisticRegression())
+    expected = ms.cross_val_predict(pipeline, frame, labels, cv=ms.StratifiedKFold(4))
+    for steps in (pipeline, [encode, fl.Impute(), fl.Standardize(), LogisticRegression()]):
+        ours = fl.cross_validate(steps, frame, labels, cv=ms.StratifiedKFold(4))
+        assert ours.predictions.tolist() == expected.tolist()
+        assert ours.error == pytest.approx((expected != labels).mean())
+        both = fl.compare(steps, fl.Fold(frame[:30], frame[30:], labels[:30], labels[30:]))
+        assert "share misclassified" in repr(both)
+    assert not hasattr(pipeline[-1], "coef_")
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")  # TargetEncoder is changing its seed argument
+def test_sparse_output_and_fit_transform_follow_the_pipeline():
+    random = np.random.default_rng(0)
+    frame, y = pd.DataFrame({"k": random.choice(list("abcde"), 60)}), random.normal(size=60)
+    for encoder in (OneHotEncoder(), TargetEncoder(cv=2, random_state=0)):
+        pipeline = make_pipeline(encoder, Ridge())
+        expected = mean_error(pipeline, frame, y)
+        for steps in (pipeline, [encoder, fl.Ridge()]):
+            assert fl.cross_validate(steps, frame, y).error == pytest.approx(expected, rel=1e-3)
+        leaked = mean_error(Ridge(), encoder.fit_transform(frame, y), y)
+        if isinstance(encoder, OneHotEncoder):
+            assert fl.cross_validate(pipeline, frame, y, fit_on="all").error == pytest.approx(
+                leaked
+            )
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_a_scaler_outside_the_inner_search_changes_the_winner(exact):
+    x, y, penalties = [0, 1, 2, 9], [0, 1, 2, 3], (0.1, 1, 10)
+    fold = fl.Fold(x, [5], y, exact=exact)
+    inside = fl.run(fl.Tune([[fl.Standardize(), fl.Ridge(k)] for k in penalties], "loo"), fold)
+    outside = fl.run([fl.Standardize(), fl.Tune([fl.Ridge(k) for k in penalties], "loo")], fold)
+    for done, best, error in ((inside, 2, 1.0258), (outside, 1, 0.9123)):
+        assert done.fitted[-1].best == best
+        assert float(done.fitted[-1].errors[best]) == pytest.approx(error, abs=5e-5)
+        assert "chosen" in repr(done)
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+def test_nested_selection_agrees_with_grid_search(grouped):
+    X, y = data(36, 4)
+    groups, penalties = np.arange(36) % 9 if grouped else None, [0.1, 10, 300]
+    tune = fl.Tune([[*STEPS[:3], fl.Ridge(k)] for k in penalties], cv=3)
+    for fold in fl.cross_validate(tune, X, y, cv=3, groups=groups).folds:
+        train, valid = list(fold.train_rows), list(fold.valid_rows)
+        inner = ms.GroupKFold(3) if grouped else 3
+        search = ms.GridSearchCV(
+            PIPELINE, {"ridge__alpha": penalties}, cv=inner, scoring="neg_mean_squared_error"
+        )
+        search.fit(X[train], y[train], groups=groups[train] if grouped else None)
+        np.testing.assert_allclose(fold.fitted[0].errors, -search.cv_results_["mean_test_score"])
+        np.testing.assert_allclose(fold.predictions, search.predict(X[valid]))
+
+
+X6, Y6 = [1, 2, 3, 4, 5, 7], [1, 2, 2, 4, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"cv": 7}, "7 folds from 6 rows"),
+        ({"cv": 4, "groups": [0, 0, 1, 1, 2, 2]}, "4 folds from 3 groups"),
+        ({"cv": 1}, "at least 2"),
+        ({"cv": 2.5}, "Use a count"),
+        ({"cv": iter([])}, "no folds"),
+        ({"cv": [([0, 1, 2], [2, 3])]}, "Fold 1 has row 2 on both sides"),
+        ({"cv": [([0, 1], [9])]}, "from 0 to 5"),
+        ({"cv": [([0, 1], [])]}, "empty side"),
+        ({"groups": [0, 1]}, "one label to a row"),
+        ({"groups": ["a", None, "b", "b", "c", "c"]}, "gap in row 1"),
+        ({"y": None}, "Pass y"),
+        ({"X": [None] * 4 + [1, 2], "cv": 3}, "Fold 3 of 3: Column 0 has no observed"),
+        (
+            {"X": np.array([X6, [1, 2] + [np.nan] * 4])[..., None], "cv": 3},
+            "Fold 1 of 3, data set 1",
+        ),
+        ({"steps": [Ridge()], "X": {"a": [None, *X6[1:]]}}, "Column 'a' has a gap.*Impute"),
+        (
+            {"steps": [Ridge()], "X": pd.DataFrame({"a": list("uvwxyz")})},
+            "Column 'a' holds the text",
+        ),
+        ({"steps": [Ridge()], "exact": True}, "exact=False"),
+    ],
+)
+def test_bad_input_names_its_cause(options, message):
+    with pytest.raises(ValueError, match=message):
+        fl.cross_validate(**{"steps": [fl.Impute(), fl.Ridge()], "X": X6, "y": Y6} | options)
+
+
+def test_a_result_holds_no_copy_of_the_data():
+    X, y = data(2000, 20)
+    result = fl.cross_validate([fl.Impute(), KNeighborsClassifier()], X, y > 3)
+    assert len(pickle.dumps(result)) < X.nbytes / 4
+
+
+@pytest.mark.parametrize("fit_on", ["train", "all", "each"])
+@pytest.mark.parametrize(("shape", "cv"), [((60_000, 50), 5), ((60, 40_000), 5), ((1500, 3), 300)])
+def test_memory_stays_within_four_inputs_and_a_block(shape, cv, fit_on):
+    X, y = data(*shape)
+    tracemalloc.start()
+    fl.cross_validate(STEPS, X, y, cv=cv, fit_on=fit_on)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 4 * X.nbytes + 20e6

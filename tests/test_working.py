@@ -1,0 +1,84 @@
+import re
+
+import pytest
+import sympy as sp
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy.parsing.sympy_parser import parse_expr
+
+import fold_lab as fl
+from fold_lab.show.maths import decimal, number
+
+RIDGE = [fl.Standardize(), fl.Ridge(1, "mean")]
+
+
+def test_the_headline_in_both_forms():
+    text = repr(fl.working(fl.compare(RIDGE, fl.examples.ridge()), denominator=203))
+    assert "(10 − 7)² = 3² = 9" in text
+    assert "= (1764/203)² = (252/29)² = 63504/841 ≈ 75.5101" in text
+
+
+def test_numbers_are_substituted_side_by_side():
+    both = fl.compare([fl.Impute()], fl.examples.imputation())
+    assert re.search(r"\(2 \+ 4\)/2 = 3 +\(2 \+ 4 \+ 100\)/3 = 106/3 ≈ 35.3333", repr(both))
+    assert r"\frac{2 + 4 + 100}{3}" in both._repr_markdown_()
+    assert "<mfrac>" in fl.working(both).html()
+
+
+def value_of(text):
+    """Sympy's reading of a formula that we printed."""
+    text = re.sub(r"√(\d+)", r"sqrt(\1)", text).replace("√", "sqrt")
+    text = re.sub(r"(\d)sqrt", r"\1*sqrt", text)
+    return float(parse_expr(text.translate({ord("−"): "-", ord("×"): "*", ord("²"): "**2"})))
+
+
+@given(
+    st.lists(st.integers(-9, 9), min_size=12, max_size=12, unique=True),
+    st.sampled_from(
+        [
+            [fl.Standardize(ddof=1), fl.PCA(1), fl.Ridge(2)],
+            [fl.MinMax(), fl.Ridge(0.5, "mean")],
+            [fl.BlockWeights({"A": [0, 1]}), fl.PCA(1), fl.Ridge(1, "mean")],
+        ]
+    ),
+)
+def test_every_printed_equation_is_true(values, steps):
+    rows, y = [values[i : i + 2] for i in range(0, 8, 2)], values[8:]
+    sheet = fl.working(fl.compare(steps, fl.Fold(rows[:3], rows[3:], y[:3], y[3:])))
+    cells = [
+        "".join(getattr(p, "text", p) for p in cell) for row in sheet.rows for cell in row.cells
+    ]
+    equations = [re.split(" [=≈] ", cell) for cell in cells if not re.search(r"[a-zȳ,\[]|^≈", cell)]
+    assert len(equations) >= 6
+    for *sides, last in filter(all, equations):
+        for side in sides:
+            assert value_of(side) == pytest.approx(value_of(last), rel=1e-3, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.1 + 0.2, "0.3"),
+        (-0.0, "0"),
+        (1234567.8, "1234568"),
+        (-1e-20, "−1e−20"),
+        (sp.S(2) / 3, "0.666667"),
+    ],
+)
+def test_decimals(value, text):
+    assert decimal(value) == text
+
+
+def test_a_long_closed_form_becomes_a_marked_decimal():
+    shown = number(sp.sqrt(2 + sp.sqrt(7)))
+    assert (shown.text, shown.rounded) == ("2.1554", True)
+
+
+def test_a_users_text_stays_text():
+    name = "<img src=x> | $a$ \\(b\\) *c*\n[d](e)"
+    fold = fl.Fold({name: [1, 2], "b": [3, 5]}, {name: [4], "b": [sp.Symbol(r"\href{x}{y}$")]})
+    sheet = fl.working(fl.compare([fl.BlockWeights({name: [name], "B": ["b"]})], fold))
+    for written in (sheet.markdown(), fold._repr_markdown_()):
+        assert not any(live in written for live in ("<img", "$a$", "\\(b", "*c*", "[d]", r"\href"))
+    assert len({line.count("|") for line in sheet.markdown().splitlines()}) == 1
+    assert "<img" not in sheet.html()
