@@ -16,6 +16,7 @@ from audit_cases import (
     centre,
     each_side,
     fill_median,
+    lump_rare,
     matrix,
     on_all,
     on_each,
@@ -257,6 +258,14 @@ def test_a_refusal_in_one_column_does_not_shield_another():
         return a / max(a[:, 5].max(), b[:, 5].max()), b
 
     assert fl.audit(prepare, *DATA).kinds == ("predictors",)
+
+
+def test_a_rule_that_no_real_row_triggers_is_found():
+    assert fl.audit(on_all(lump_rare), *split(table, 0, 1000, 1)).verdict == "leak"
+
+
+def test_a_refit_is_found_when_the_only_held_out_value_is_a_gap():
+    assert fl.audit(each_side(lambda x: x - np.nanmean(x)), [1, 2], [np.nan]).kinds == ("refit",)
 
 
 def test_rows_may_be_looked_up_by_label():

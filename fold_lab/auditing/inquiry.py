@@ -110,7 +110,11 @@ class Inquiry:
         self.check_reach()
         self.relabel_added_rows(batch)
         self.add_many_rows(real)
-        self.add_rows_after_a_gap()
+        if not self.add_rows_after("gap", self.x.columns):
+            self.add_rows_after("gap", self.x.gappy())
+        self.add_rows_after("far above", self.x.of_family("other"))
+        # A column of nothing but gaps, as one held-out row may have, shows no move of its own.
+        self.add_rows_after("high", np.flatnonzero(self.x.gaps(self.x.rows(self.x.valid)).all(1)))
         self.go_back_in_time(batch, control)
 
     def vary_added_rows(self, batch: Batch, control: Result, real: Result) -> None:
@@ -156,18 +160,19 @@ class Inquiry:
             ):
                 self.try_predictors(probe, batch.control, control, real.valid)
 
-    def add_rows_after_a_gap(self) -> None:
-        for blank in self.x.columns, self.x.gappy():
-            if not len(blank) or self.found.keys() & {"predictors", "refit"}:
-                return
-            batch = probes.flood(self.subject, times=1, max_cells=0, blank=blank)
-            with suppress(Refused):
-                alone = self.subject.run(batch.alone())
-                control = self.subject.run(batch.control)
-                for probe in self.fills(batch, ["high", "low", "rarest"]):
-                    probe = probe._replace(change=f"{probe.change}, after one row of gaps")
-                    self.try_predictors(probe, batch.control, control, alone.valid)
-                return
+    def add_rows_after(self, value: str, columns: np.ndarray) -> bool:
+        """Watch one more held-out row, with this kind of value. False if it was refused."""
+        if not len(columns) or self.found.keys() & {"predictors", "refit"}:
+            return True
+        batch = probes.flood(self.subject, times=1, max_cells=0, odd=(value, columns))
+        try:
+            alone, control = self.subject.run(batch.alone()), self.subject.run(batch.control)
+        except Refused:
+            return False
+        for probe in self.fills(batch, ["high", "low", "rarest"]):
+            change = f"{probe.change}, after one row of {probes.WORDS[value]},"
+            self.try_predictors(probe._replace(change=change), batch.control, control, alone.valid)
+        return True
 
     def go_back_in_time(self, batch: Batch, control: Result) -> None:
         """Other probes respect a split by date. These two do not, so they count only what looking
@@ -241,12 +246,12 @@ class Inquiry:
         if move := moved_in_any_order(control.train, result.train, "training"):
             resized = len(control.train) != len(result.train)
             if resized or not self.only_feels_gaps(
-                probe, control, result, TRAIN, len(control.train)
+                probe, rows, control, result, TRAIN, len(control.train)
             ):
                 self.record("predictors", move, probe, result, rows, control)
         elif alone is not None and "refit" not in self.found:
             move = self.kept_rows_moved(alone, control.valid, result.valid)
-            if move and not self.only_feels_gaps(probe, control, result, VALID, len(alone)):
+            if move and not self.only_feels_gaps(probe, rows, control, result, VALID, len(alone)):
                 self.record("refit", move, probe, result, rows, control)
         return True
 
@@ -276,22 +281,22 @@ class Inquiry:
         return move
 
     def only_feels_gaps(
-        self, probe: Probe, control: Result, result: Result, side: int, count: int
+        self, probe: Probe, rows: Rows, control: Result, result: Result, side: int, count: int
     ) -> bool:
         """Whether only rows with gaps moved, and would have whatever the probe's values were.
 
         The number of gaps sets the size of an imputer's batch, and so its seeded draws and the way
         that a tie between neighbours falls. That is no leak.
         """
-        rows = probe.rows.x[:, : probe.kept] if side == VALID else self.x.rows(self.x.train)
-        gappy = np.asarray(self.x.gaps(rows).any(axis=0))
+        watched = probe.rows.x[:, : probe.kept] if side == VALID else self.x.rows(self.x.train)
+        gappy = np.asarray(self.x.gaps(watched).any(axis=0))
         before, after = control[side], result[side]
         if not gappy.any() or not before.names.equals(after.names):
             return False
         if count == len(gappy) and not gappy[rows_moved(before, after, count)].all():
             return False
         with suppress(Refused):
-            twin = self.subject.run(probes.same_gaps(self.x, probe))[side]
+            twin = self.subject.run(probes.same_gaps(self.x, probe, rows))[side]
             return not moved(twin, after, "", count)
         return False
 
@@ -320,7 +325,7 @@ class Inquiry:
         reached = self.reached
         above = reached["just above"] | reached["far above"]
         below = reached["just below"] | reached["far below"] | reached["near zero"]
-        measured = np.array([palette.family == "continuous" for palette in self.x.palettes])
+        measured = np.isin(self.x.columns, self.x.of_family("continuous"))
         pushed = (reached["high"] | above) & (reached["low"] | below) & (above | below | ~measured)
         if not pushed.all() and self.refused:
             self.doubts.append(

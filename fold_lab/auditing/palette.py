@@ -118,7 +118,7 @@ def _integers(low: int, high: int, limits: np.iinfo) -> Novel:
 def _floats(seen: np.ndarray, family: Family, limit: float) -> Novel:
     low, high = seen[0], seen[-1]
     size = max(abs(low), abs(high))
-    nudge = 1 if family == "whole" else (high - low or size) / 200
+    nudge = 1 if family == "whole" else (high - low or size) / 4000
     far = 10.0 ** np.ceil(np.log10(max(size, 1))) * (1e2 if family == "whole" else 1e5) * STEPS
     novel = {
         "just above": [high + nudge],

@@ -69,18 +69,20 @@ def in_place(subject: Subject) -> Batch:
     return Batch(subject.rows(x.valid), x.rows(spread), kept=0)
 
 
-def flood(subject: Subject, times: int, max_cells: int, blank: np.ndarray | None = None) -> Batch:
+def flood(
+    subject: Subject, times: int, max_cells: int, odd: tuple[str, np.ndarray] | None = None
+) -> Batch:
     """The held-out rows, then more rows than the data has: enough to carry a median or a count.
 
-    The control repeats the kept rows. With `blank`, those end in a row with gaps in these columns,
-    which shows up a fill value that the real rows happen not to need.
+    The control repeats the kept rows. With `odd`, a kind of value and some columns, those end in a
+    row that holds it: a gap, say, shows up a fill value that the real rows happen not to need.
     """
     x = subject.x
-    kept = x.valid if blank is None else np.append(x.valid, x.valid[-1])
+    kept = x.valid if odd is None else np.append(x.valid, x.valid[-1])
     total = len(x.train) + len(kept)
     added = max(total + 1, min(times * max(total, 25), max_cells // max(len(x.columns), 50)))
     base = subject.rows(np.append(kept, np.resize(x.train, added)))
-    head = x.rows(kept) if blank is None else x.filled(x.rows(kept), "gap", blank, len(x.valid))
+    head = x.rows(kept) if odd is None else x.filled(x.rows(kept), *odd, len(x.valid))
     control = head[:, np.arange(len(kept) + added) % len(kept)]
     return Batch(base._replace(x=control), np.hstack([head, base.x[:, len(kept) :]]), len(kept))
 
@@ -93,11 +95,11 @@ def scrambled(subject: Subject, batch: Batch) -> tuple[Probe, np.ndarray]:
     return batch.probe("shuffled values", x), shares
 
 
-def same_gaps(stock: Stock, probe: Probe) -> Rows:
-    """The probe's rows with its gaps in place, and its other values made ordinary."""
+def same_gaps(stock: Stock, probe: Probe, control: Rows) -> Rows:
+    """The control's values, with gaps just where the probe has them."""
     x = probe.rows.x
-    ordinary = stock.filled(x, "commonest", stock.columns, probe.kept)
-    return probe.rows._replace(x=np.where(stock.gaps(x), x, ordinary))
+    whole = np.where(stock.gaps(control.x), stock.filled(x, "commonest", stock.columns), control.x)
+    return control._replace(x=np.where(stock.gaps(x), x, whole))
 
 
 def relabelled(y: Stock, control: Rows, shares: np.ndarray | None = None) -> Iterator[Probe]:

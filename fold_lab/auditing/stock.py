@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from .containers import has_names, like, new_labels, read
-from .palette import Palette
+from .palette import Family, Palette
 from .reports import some
 
 Recipe = np.ndarray  # columns × rows
@@ -89,10 +89,12 @@ class Stock:
     def gappy(self) -> np.ndarray:
         return np.flatnonzero([palette.has_gaps for palette in self.palettes])
 
+    def of_family(self, family: Family) -> np.ndarray:
+        return np.flatnonzero([palette.family == family for palette in self.palettes])
+
     def parts(self) -> list[np.ndarray]:
         """A few sets of like columns, so that one column's refusal does not shield the others."""
-        families = np.array([palette.family for palette in self.palettes])
-        alike = (self.columns[families == family] for family in np.unique(families))
+        alike = map(self.of_family, get_args(Family))
         return [p for js in alike for p in np.array_split(js, PARTS_PER_FAMILY) if len(p)]
 
     def named(self, columns: np.ndarray) -> str:
