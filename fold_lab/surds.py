@@ -63,7 +63,7 @@ def time_limit(active: bool = True) -> Iterator[None]:
 
 
 def _can_interrupt(frame: FrameType) -> bool:
-    """Python would swallow an error raised in a finaliser or a closing generator, and stop watching."""
+    """In a finaliser or a closing generator, Python would swallow the error and stop watching."""
     in_sympy = frame.f_globals.get("__name__", "").startswith("sympy.")
     return in_sympy and not frame.f_code.co_flags & CO_GENERATOR
 

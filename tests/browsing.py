@@ -40,6 +40,10 @@ class Lab:
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
         ]
+        settings = self.home / "JUPYTER_CONFIG_DIR/labconfig/page_config.json"
+        settings.parent.mkdir(parents=True, exist_ok=True)
+        pop_up = "@jupyterlab/apputils-extension:announcements"  # it would cover a button
+        settings.write_text(json.dumps({"disabledExtensions": {pop_up: True}}))
         log = self.home / "log"
         with log.open("w") as output:
             self.process = subprocess.Popen(

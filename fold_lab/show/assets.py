@@ -14,7 +14,7 @@ def _modules(path: Path, found: dict[Path, str]) -> dict[Path, str]:
     for relative in IMPORT.findall(source):
         if (dependency := (path.parent / relative).resolve()) not in found:
             _modules(dependency, found)
-    found[path] = re.sub(r"^export ", "", IMPORT.sub("", source), flags=re.MULTILINE)
+    found[path] = re.sub(r"^export (\{.*\};)?", "", IMPORT.sub("", source), flags=re.MULTILINE)
     return found
 
 

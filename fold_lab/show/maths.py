@@ -80,10 +80,16 @@ def decimal(value: Any, digits: int = DIGITS) -> str:
     return format(rounded, "f" if -6 <= rounded.adjusted() < 12 else "e").replace("-", "−")
 
 
+def _signed(tex: str) -> str:
+    """In a group of its own, a leading minus is set as a sign and not as a subtraction."""
+    return f"{{{tex}}}" if tex.startswith("-") else tex
+
+
 def approximately(value: Any) -> Math:
     text = decimal(value)
     plain = text.replace("−", "-")
     tex = re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", plain)
+    tex = _signed(tex)
     binding = SUM if plain.startswith("-") else PRODUCT if "e" in plain else ATOM
     if isinstance(value, sp.Expr):
         return Math(
@@ -112,7 +118,7 @@ def _exact(value: sp.Expr) -> Math:
             return approximately(value)
         size = name(str(abs(value.p)))
         size = size if value.q == 1 else size / name(str(value.q))
-        return size if value.p >= 0 else Math(f"−{size.text}", f"-{size.tex}", SUM)
+        return size if value.p >= 0 else Math(f"−{size.text}", _signed(f"-{size.tex}"), SUM)
     nested = any(not power.base.is_Rational for power in value.atoms(sp.Pow) if power.exp.q > 1)
     if not value.free_symbols and (nested or surds.size(value) > 20):
         return approximately(value)
@@ -129,7 +135,7 @@ def _exact(value: sp.Expr) -> Math:
     names = {s: r"\text{" + re.sub(r"[\W_]", " ", s.name) + "}" for s in odd}
     loose = value.is_Add or text.startswith("−")
     binding = SUM if loose else ATOM if value.is_Symbol else POWER if value.is_Pow else PRODUCT
-    return Math(text, sp.latex(value, symbol_names=names, ln_notation=True), binding)
+    return Math(text, _signed(sp.latex(value, symbol_names=names, ln_notation=True)), binding)
 
 
 def abridged(items: Iterable[Any], write: Any = number) -> list[Math]:

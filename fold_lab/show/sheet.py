@@ -96,12 +96,7 @@ class Sheet:
 
     def html(self) -> str:
         head = "".join(f'<th scope="col">{html.escape(text)}</th>' for text in self.headings)
-        body = "".join(
-            f'<tr{" class=fl-part" * row.title}><th scope="row">{html.escape(row.label)}</th>'
-            + "".join(f"<td>{as_html(cell)}</td>" for cell in row.cells)
-            + "</tr>"
-            for row in self.rows
-        )
+        body = "".join(map(_html_row, self.rows))
         caption = f"<caption>{html.escape(self.caption)}</caption>" if self.caption else ""
         return (
             f'<table class="fl-sheet">{caption}<thead><tr><td></td>{head}</tr></thead>'
@@ -110,3 +105,11 @@ class Sheet:
 
     __repr__ = text
     _repr_markdown_ = markdown
+
+
+def _html_row(row: Row) -> str:
+    """A row with only its third cell filled is marked, for pages that can hide that column."""
+    last_only = [bool(cell) for cell in row.cells] == [False, False, True]
+    kind = "fl-part" if row.title else "fl-last-only" * last_only
+    cells = "".join(f"<td>{as_html(cell)}</td>" for cell in row.cells)
+    return f'<tr class="{kind}"><th scope="row">{html.escape(row.label)}</th>{cells}</tr>'

@@ -1,0 +1,83 @@
+"""The exact positions that a dragged point snaps to."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+import sympy as sp
+
+from .. import surds
+from ..arithmetic import Array
+from ..show.maths import decimal, number
+
+Point = tuple[sp.Expr, ...]
+
+
+def round_step(least: float) -> Fraction:
+    """The smallest of 1, 2 and 5 times a power of ten that is at least this large."""
+    power = Fraction(10) ** math.floor(math.log10(least))
+    return next(k * power for k in (1, 2, 5, 10) if k * power >= least * (1 - 1e-9))
+
+
+def multiples(step: Fraction, low: float, high: float) -> list[Fraction]:
+    first, last = math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6)
+    return [k * step for k in range(first, last + 1)]
+
+
+def label(value: sp.Expr) -> str:
+    """As a learner would type it: 3.5 if that is exact, and otherwise 7/3 or √3."""
+    text = decimal(value, 12)
+    exact = value.is_Rational and Fraction(text.replace("−", "-")) == surds.value(value)
+    return text if exact else number(value).text
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    values: tuple[sp.Expr, ...]
+
+    @cached_property
+    def floats(self) -> Array:
+        return np.array([float(surds.value(value)) for value in self.values])
+
+    @property
+    def stops(self) -> list[sp.Expr]:
+        """A few round values, for pages that cannot work out every one exactly."""
+        low, high = self.floats[[0, -1]]
+        return [sp.Rational(v) for v in multiples(round_step((high - low) / 10), low, high)]
+
+
+def axis_around(
+    name: str, data: Array, extras: Iterable[sp.Expr], margin: float, count: int
+) -> Axis:
+    """At most `count` even steps over the data and a margin, with the extra values among them."""
+    extras = set(extras)
+    low, high = np.nanmin(data), np.nanmax(data)
+    span = high - low or max(abs(high), 1)
+    if span < 1e-9 * abs(high):
+        raise ValueError(f"The values of {name} are too close to draw. Subtract a constant.")
+    floats = [float(surds.value(extra)) for extra in extras]
+    low, high = min(low - margin * span, *floats), max(high + margin * span, *floats)
+    even = multiples(round_step((high - low) / count), low, high)
+    values = extras | {sp.Rational(v.numerator, v.denominator) for v in even}
+    return Axis(name, tuple(sorted(values, key=surds.value)))
+
+
+def every_point(axes: Sequence[Axis]) -> list[Array]:
+    """One coordinate array for each axis, over all positions; the last axis varies fastest."""
+    return [grid.ravel() for grid in np.meshgrid(*(axis.floats for axis in axes), indexing="ij")]
+
+
+def point_at(axes: Sequence[Axis], index: int) -> Point:
+    places = np.unravel_index(index, [len(axis.values) for axis in axes]) if axes else ()
+    return tuple(axis.values[int(place)] for axis, place in zip(axes, places, strict=True))
+
+
+def index_of(axes: Sequence[Axis], point: Point) -> int:
+    index = 0
+    for axis, value in zip(axes, point, strict=True):
+        index = index * len(axis.values) + axis.values.index(value)
+    return index

@@ -1,0 +1,78 @@
+"""Drag a held-out sample, and watch it change how much each assay counts."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ...procedure import Run
+from ...steps.base import Step
+from ...steps.blocks import BlockWeights
+from ..drawing import TOP, WIDTH, Panel, Reading, scale_over, shortened
+from ..scene import Control, FoldScene
+
+LEFT, BOTTOM, BAR = 46, TOP + 210, 24
+
+
+@dataclass(frozen=True)
+class Blocks(FoldScene):
+    blocks: Mapping[str, Sequence[Hashable]]
+    rule: str = "average"
+
+    hint = "Drag the ◆ held-out sample. ● training samples. Weighting maps the box to ±1 each way."
+    column_counts = range(2, 7)
+    sides = ("train", "all")
+    margin = 1
+    count = 64
+
+    @property
+    def step(self) -> BlockWeights:
+        return BlockWeights(self.blocks, self.rule)  # type: ignore[arg-type]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [self.step]
+
+    @property
+    def dragged_columns(self) -> list[int]:
+        if len(self.blocks) < 2:
+            raise ValueError("This explorer sets one block against another. Give it two or more.")
+        return [block[0] for block in self.step.positions(self.fold.columns)[:2]]
+
+    @property
+    def controls(self) -> list[Control]:
+        return [Control("rule", "Block variance", {"average": "average", "total": "total"})]
+
+    def panels(self) -> list[Panel]:
+        return self.side_by_side(BOTTOM + 48 + BAR * len(self.blocks), self.draw)
+
+    def box(self, done: Run, block: int) -> tuple[float, float]:
+        """The stretch of a block's first column that is mapped to −1 … 1."""
+        fit = done.fitted[0]
+        centre, reach = fit.mean[..., self.dragged_columns[block]], 1 / fit.weights[..., block]
+        return centre - reach, centre + reach
+
+    def draw(self, panel: Panel, done: Run) -> None:
+        x, y = (
+            scale_over(
+                [self.axes[k].floats, *(e for r in self.runs.values() for e in self.box(r, k))],
+                *pixels,
+            )
+            for k, pixels in enumerate([(LEFT, WIDTH - 12), (BOTTOM, TOP + 12)])
+        )
+        names, (i, j) = [shortened(name, 8) for name in self.blocks], self.dragged_columns
+        panel.x_axis(x, BOTTOM, f"{self.axes[0].name} (block {names[0]})")
+        panel.y_axis(y, LEFT, f"{self.axes[1].name} (block {names[1]})")
+        (left, right), (low, high) = self.box(done, 0), self.box(done, 1)
+        panel.box(x(left), y(low), x(right), y(high), panel.role, width=2)
+        for row in self.floats.train:
+            panel.dot(x(row[i]), y(row[j]))
+        self.draw_validation_rows(panel, x(self.valid[..., i]), y(self.valid[..., j]), x, y)
+        weights = done.fitted[0].weights
+        length = scale_over(
+            [0, *(r.fitted[0].weights for r in self.runs.values())], 90, WIDTH - 8, 0
+        )
+        for k, name in enumerate(names):
+            top = BOTTOM + 46 + BAR * k
+            panel.text(82, top + 13, name, colour="ink", size=14, anchor="end")
+            panel.box(length(0), top, length(weights[..., k]), top + BAR - 7, panel.role, 0.8)
+        for k, name in enumerate(names):
+            panel.readout(f"weight of {name}", Reading(weights[..., k]))

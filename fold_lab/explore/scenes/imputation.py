@@ -1,0 +1,60 @@
+"""Drag a held-out value, and watch the fill of a training gap follow it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...procedure import Run
+from ...steps.base import Step
+from ...steps.impute import Impute
+from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
+from ..scene import Control, FoldScene
+
+LANE = 36
+
+
+@dataclass(frozen=True)
+class Imputation(FoldScene):
+    strategy: str = "mean"
+
+    hint = "Drag the ◆ validation value. Hollow marks are filled gaps; shaded rows were fitted on."
+    margin = 0.3
+
+    @property
+    def steps(self) -> list[Step]:
+        return [Impute(self.strategy)]  # type: ignore[arg-type]
+
+    @property
+    def controls(self) -> list[Control]:
+        return [Control("strategy", "Fill with the", {"mean": "mean", "median": "median"})]
+
+    def panels(self) -> list[Panel]:
+        return self.side_by_side(TOP + LANE * len(self.values) + 48, self.draw)
+
+    def draw(self, panel: Panel, done: Run) -> None:
+        x = scale_over([self.axes[0].floats], 150, WIDTH - 22, margin=0)
+        n, bottom = len(self.fold.train), TOP + LANE * len(self.values)
+        fits = [fit for fit in (*done.fitted, *done.refitted) if fit]
+        panel.box(
+            4, TOP, WIDTH - 4, TOP + LANE * sum(len(fit.rows) for fit in fits), panel.role, 0.09
+        )
+        panel.line(4, TOP + LANE * n, WIDTH - 4, TOP + LANE * n, width=1)
+        panel.x_axis(x, bottom + 4, self.axes[0].name)
+        fill = x(fits[0].fill[..., 0])
+        panel.line(fill, TOP, fill, TOP + LANE * len(fits[0].rows), panel.role, dashed=True)
+        for row, value in enumerate(self.values[:, 0]):
+            y, held_out, gap = TOP + LANE * (row + 0.5), row >= n, np.isnan(value)
+            now = done.valid[..., row - n, 0] if held_out else done.train[..., row, 0]
+            shape, colour = ("diamond", "valid") if held_out else ("circle", "ink")
+            panel.text(
+                8, y + 4, "held out" if held_out else "training", colour=colour, anchor="start"
+            )
+            colour = panel.role if gap else colour
+            panel.text(128, y + 4, Reading(now, 2), colour=colour, bold=gap, anchor="end")
+            panel.line(x.start, y, x.end, y, width=0.5)
+            if row - n == self.dragged_row:
+                panel.handle(x(now), y, x)
+            else:
+                panel.dot(x(now), y, colour, shape, hollow=gap)
+        panel.readout("training gaps get", Reading(fits[0].fill[..., 0]))
+        panel.readout("held-out gaps get", Reading(fits[-1].fill[..., 0]))

@@ -1,0 +1,76 @@
+"""Leaked minus fold-local error, over thousands of simulated data sets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ... import simulations
+from ...arithmetic import Array
+from ...procedure import FitOn
+from ...resampling import cross_validate
+from ...steps.ridge import Ridge
+from ...steps.scale import Standardize
+from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
+from ..scene import Control, Scene
+
+SETS, BINS, LEFT, BOTTOM = 2000, 41, 46, TOP + 190
+
+
+@dataclass(frozen=True)
+class LeakSize(Scene):
+    n: int = 20
+    p: int = 5
+    penalty: float = 10
+
+    hint = f"Standardise, then ridge, with 5-fold cross-validation of {SETS} simulated data sets."
+
+    @property
+    def controls(self) -> list[Control]:
+        def slider(name: str, label: str, values: list[float], on_pages: list[str]) -> Control:
+            return Control(name, label, {str(v): v for v in values}, "slider", on_pages)
+
+        return [
+            slider("n", "Rows n", [10, 15, 20, 30, 40, 50], ["10", "20", "50"]),
+            slider("p", "Predictors p", [1, 2, 3, 5, 7, 10], ["1", "5", "10"]),
+            slider("penalty", "λ", [0, 0.1, 1, 3, 10, 30, 100], ["0", "0.1", "1", "10", "100"]),
+        ]
+
+    def errors(self, X: Array, y: Array, side: FitOn) -> Array:
+        return cross_validate(
+            [Standardize(), Ridge(self.penalty)], X, y, fit_on=side, progress=False
+        ).error
+
+    def panels(self) -> list[Panel]:
+        X, y = simulations.linear(SETS, self.n, self.p)
+        local, leaked = self.errors(X, y, "train"), self.errors(X, y, "all")
+        shift = np.where(np.isclose(leaked, local, rtol=1e-7, atol=0), 0, leaked - local)
+        honest = _histogram(
+            "local", "Fold-local", "cross-validated error", local, around_zero=False
+        )
+        honest.readout("mean", Reading(local.mean(), 3))
+        honest.readout("sd between data sets", Reading(local.std(ddof=1), 3))
+        leak = _histogram(
+            "leaked", "Leaked − fold-local", "change in the error", shift, around_zero=True
+        )
+        bias = simulations.estimate(shift)
+        leak.readout("mean", Reading(bias.mean))
+        leak.readout("its Monte Carlo error", "± ", Reading(bias.standard_error))
+        leak.readout("sd between data sets", Reading(shift.std(ddof=1), 3))
+        leak.readout("leak flatters in", Reading(100 * (shift < 0).mean(), 1), "% of them")
+        return [honest, leak]
+
+
+def _histogram(role: str, title: str, name: str, values: Array, around_zero: bool) -> Panel:
+    panel = Panel(role, title, "the end bars also hold the farthest 1%", BOTTOM + 42)
+    reach = np.quantile(np.abs(values), 0.99) or 1
+    low = -reach if around_zero else 0
+    counts, edges = np.histogram(values.clip(low, reach), BINS, (low, reach))
+    x, y = scale_over([edges], LEFT, WIDTH - 12), scale_over([0, counts], BOTTOM, TOP + 16, 0)
+    for count, left, right in zip(counts, edges, edges[1:], strict=False):
+        if count:
+            panel.box(x(left) + 0.5, y(0), x(right) - 0.5, y(count), role, 0.75)
+    panel.x_axis(x, BOTTOM, name)
+    panel.y_axis(y, LEFT, "data sets")
+    if around_zero:
+        panel.line(x(0), BOTTOM, x(0), y.end, "ink", dashed=True)
+    return panel

@@ -1,0 +1,98 @@
+"""Drag a held-out point, and watch the first principal axis turn to face it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arithmetic import Array
+from ...procedure import Run
+from ...steps.base import Step
+from ...steps.pca import PCA
+from ..drawing import TOP, Panel, Reading, Scale, Words, readings
+from ..lattice import Axis
+from ..scene import FoldScene
+
+LEFT, SIDE = 56, 280
+
+
+@dataclass(frozen=True)
+class PCAScene(FoldScene):
+    ddof: int = 0
+
+    hint = "Drag the ◆ validation point anywhere. ● training points, □ projections, + centre."
+    column_counts = range(2, 3)
+    sides = ("train", "all")  # a lone validation row has no direction of its own
+    sweep_axis = 1
+
+    @property
+    def steps(self) -> list[Step]:
+        return [PCA(1, self.ddof)]
+
+    @property
+    def dragged_columns(self) -> list[int]:
+        return [0, 1]
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        """A square around the training rows, so that angles are true."""
+        middle = self.floats.train.mean(axis=0)
+        reach = np.abs(self.values - middle).max() * np.array([-1, 1])
+        return [self.axis(j, self.column_name(j), middle[j] + reach, 1 / 6, 80) for j in (0, 1)]
+
+    def projections(self, done: Run, scores: Array) -> Array:
+        """Scores as points of the plane: (positions, rows, 2)."""
+        fit = done.fitted[0]
+        return fit.centre[..., None, :] + scores * fit.directions
+
+    @cached_property
+    def scales(self) -> tuple[Scale, Scale]:
+        middle = np.array([axis.floats[[0, -1]].mean() for axis in self.axes])
+        points = [self.projections(r, s) for r in self.runs.values() for s in (r.train, r.valid)]
+        reach = 1.04 * max(np.abs(p - middle).max() for p in [self.valid, *points])
+        (x0, y0), (x1, y1) = middle - reach, middle + reach
+        return Scale(x0, x1, LEFT, LEFT + SIDE), Scale(y0, y1, TOP + 12 + SIDE, TOP + 12)
+
+    def panels(self) -> list[Panel]:
+        return self.side_by_side(TOP + SIDE + 54, self.draw)
+
+    def draw(self, panel: Panel, done: Run) -> None:
+        (x, y), fit = self.scales, done.fitted[0]
+        panel.x_axis(x, y.start, self.axes[0].name)
+        panel.y_axis(y, LEFT, self.axes[1].name)
+        cx, cy = x(fit.centre[..., 0]), y(fit.centre[..., 1])
+        dx, dy = fit.directions[..., 0, 0], -fit.directions[..., 0, 1]  # pixels count downwards
+        along, across = (
+            fit.variances[..., 0],
+            fit.covariance.trace(0, -2, -1) - fit.variances[..., 0],
+        )
+        radii = x.unit * np.sqrt(along), x.unit * np.sqrt(across.clip(0))
+        panel.ellipse(cx, cy, radii, np.degrees(np.arctan2(dy, dx)), panel.role)
+        # A whole line with no arrowhead: a direction and its opposite are the same axis.
+        back, forth = (_to_the_frame(cx - LEFT, cy - y.end, s * dx, s * dy) for s in (-1, 1))
+        panel.line(
+            cx - back * dx, cy - back * dy, cx + forth * dx, cy + forth * dy, panel.role, width=3
+        )
+        for rows, scores, colour in (
+            (self.floats.train, done.train, panel.role),
+            (self.valid, done.valid, "valid"),
+        ):
+            feet = self.projections(done, scores)
+            for row in range(rows.shape[-2]):
+                foot = x(feet[..., row, 0]), y(feet[..., row, 1])
+                panel.line(x(rows[..., row, 0]), y(rows[..., row, 1]), *foot, colour, dashed=True)
+                panel.dot(*foot, colour, "square", hollow=True)
+        panel.dot(cx, cy, "ink", "cross", hollow=True)
+        for row in self.floats.train:
+            panel.dot(x(row[0]), y(row[1]))
+        self.draw_validation_rows(panel, x(self.valid[..., 0]), y(self.valid[..., 1]), x, y)
+        tie = Words(fit.unique[..., 0], ["a tie: ", ""])
+        panel.readout("direction", tie, "(", *readings(fit.directions[..., 0, :], 3), ")")
+        panel.readout("share of variance", Reading(fit.explained[..., 0], 3))
+        panel.readout("held-out score", Reading(done.valid[..., self.dragged_row, 0], 3))
+
+
+def _to_the_frame(x: Array, y: Array, dx: Array, dy: Array) -> Array:
+    """How far one can go from (x, y) in this direction and stay in the square."""
+    reaches = [np.where(d > 0, SIDE - at, at) / (np.abs(d) + 1e-12) for at, d in ((x, dx), (y, dy))]
+    return np.minimum(*reaches)
