@@ -25,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.set_defaults(act=_open)
     commands = parser.add_subparsers(title="commands")
+    _add_export(commands.add_parser("export", help="write the lessons as web pages"))
     _add_worksheet(commands.add_parser("worksheet", help="write printable problems and their key"))
     options = parser.parse_args(arguments)
     try:
@@ -45,6 +46,18 @@ def _open(options: argparse.Namespace) -> None:
             *options.jupyter,
         ]
     )
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Write the lessons as a static site that needs no kernel and no network."
+    parser.add_argument("folder", type=Path)
+    parser.set_defaults(act=_export)
+
+
+def _export(options: argparse.Namespace) -> None:
+    from .export import export
+
+    print(f"Open {export(options.folder)} in a browser, or put the folder on any web host.")
 
 
 def _add_worksheet(parser: argparse.ArgumentParser) -> None:

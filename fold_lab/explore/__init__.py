@@ -46,13 +46,14 @@ def ridge(
     ddof: int = 0,
     title: str = "Standardise, then ridge",
     brief: bool = False,
+    folded: bool = False,
 ) -> Stage:
-    """One column and a response. `brief` leaves only the two fits, for a first look."""
+    """One column and a response. `folded` closes the working; `brief` leaves just the two fits."""
     denominator = 203 if fold is None else None  # the form in which the example is usually quoted
     scene = RidgeScene(
         _or(fold, examples.ridge()), penalty, intercept, ddof, denominator, brief, title=title
     )
-    return Stage(scene, brief)
+    return Stage(scene, folded or brief)
 
 
 def pca(fold: Fold | None = None, ddof: int = 0, title: str = "Principal components") -> Stage:
@@ -74,7 +75,7 @@ def blocks(
 
 def who_saw_what(title: str = "Who saw what") -> Stage:
     """Six rows in three folds: which rows determined each fitted number."""
-    return Stage(WhoSawWhat(*examples.six_rows(), title=title))
+    return Stage(WhoSawWhat(*examples.six_rows(), title=title), folded=True)
 
 
 def loop(title: str = "One row, three folds") -> Stage:

@@ -26,8 +26,8 @@ class Stage(Widget):
     view = traitlets.Dict().tag(sync=True)
     working = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, scene: Scene, brief: bool = False) -> None:
-        self.opening, self.brief, self.version = scene, brief, 0
+    def __init__(self, scene: Scene, folded: bool = False) -> None:
+        self.opening, self.folded, self.version = scene, folded, 0
         super().__init__(**self._state(scene))
         self.scene = scene
         self.on_msg(self._answer)
@@ -43,7 +43,7 @@ class Stage(Widget):
         return picture(*self._still())
 
     def page_data(self) -> Any:
-        return prepared(self._here()) | {"brief": self.brief}
+        return prepared(self._here()) | {"folded": self.folded}
 
     def _here(self) -> Scene:
         return self.scene.changed(point=point_at(self.scene.axes, self.working["index"]))
@@ -54,7 +54,7 @@ class Stage(Widget):
         ]
 
     def _state(self, scene: Scene) -> dict[str, Any]:
-        view = view_of(scene) | {"version": self.version + 1, "brief": self.brief}
+        view = view_of(scene) | {"version": self.version + 1, "folded": self.folded}
         working = _working(scene, view["version"], view["index"])
         self.version += 1
         return {"view": view, "working": working}

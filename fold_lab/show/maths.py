@@ -120,7 +120,7 @@ def _exact(value: sp.Expr) -> Math:
         size = size if value.q == 1 else size / name(str(value.q))
         return size if value.p >= 0 else Math(f"−{size.text}", _signed(f"-{size.tex}"), SUM)
     nested = any(not power.base.is_Rational for power in value.atoms(sp.Pow) if power.exp.q > 1)
-    if not value.free_symbols and (nested or surds.size(value) > 20):
+    if not value.free_symbols and (nested or value.has(sp.log) or surds.size(value) > 20):
         return approximately(value)
     if value.is_Add and not value.free_symbols:  # one fraction bar, as in (3 + √5)/2
         content, whole = value.primitive()
@@ -167,10 +167,11 @@ def matrix(rows: Iterable[Iterable[Any]]) -> Math:
     return Math(f"[{text}]", rf"\begin{{pmatrix}} {tex} \end{{pmatrix}}", ATOM, rounded)
 
 
-def call(function: str, *arguments: Math) -> Math:
+def call(function: str, *arguments: Math, base: Math | None = None) -> Math:
     inside = listed(arguments)
-    tex = rf"\operatorname{{{function}}}\left({inside.tex}\right)"
-    return Math(f"{function}({inside.text})", tex, ATOM, inside.rounded)
+    text, tex = (f"_{base.text}", f"_{{{base.tex}}}") if base else ("", "")
+    tex = rf"\mathrm{{{function}}}{tex}\left({inside.tex}\right)"
+    return Math(f"{function}{text}({inside.text})", tex, ATOM, inside.rounded)
 
 
 def equation(*sides: Any) -> Line:

@@ -61,9 +61,18 @@ def parameter_lines(fitted: Fitted) -> Lines:
         elif label == "chosen":
             yield label, [", then ".join(map(repr, value))]
         elif np.size(value) and label != "best":
-            shown = np.asarray(value, dtype=object if fitted.exact else float)
+            shown = np.asarray(_denoised(fitted, label), dtype=object if fitted.exact else float)
             rows = shown.reshape(-1, shown.shape[-1] if shown.ndim else 1)
             yield label.replace("_", " ").strip(), equation(listed(abridged(rows, vector)))
+
+
+def _denoised(fitted: Fitted, label: str) -> Any:
+    """The parameter; but the mean of a column that was centred already is 0, not 1e-17."""
+    known = fitted.parameters
+    value, spread = known[label], known.get("variance", known.get("variances"))
+    if fitted.exact or spread is None or label not in ("mean", "centre"):
+        return value
+    return np.where(np.abs(value) < 1e-13 * np.sqrt(spread.min()), 0.0, value)
 
 
 def columns_of(fitted: Fitted) -> Iterator[tuple[int, str]]:
@@ -108,7 +117,7 @@ def _(step: Impute) -> Account:
 def _(step: Standardize) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         for j, of in columns_of(fitted):
-            values, mean, variance = seen.x[:, j], fitted.mean[j], fitted.variance[j]
+            values, mean, variance = seen.x[:, j], _denoised(fitted, "mean")[j], fitted.variance[j]
             yield f"mean{of}", equation(mean_formula(values), mean)
             yield f"variance{of}", equation(variance_formula(values, mean, step.ddof), variance)
             scale = fitted.scale[j]
@@ -117,7 +126,7 @@ def _(step: Standardize) -> Account:
             yield from constant_note(fitted, j, of)
 
     def formula(fitted: Fitted, row: Array, j: int) -> Math:
-        return (number(row[j]) - number(fitted.mean[j])) / number(fitted.scale[j])
+        return (number(row[j]) - number(_denoised(fitted, "mean")[j])) / number(fitted.scale[j])
 
     return Account(f"Standardise ({('population', 'sample')[step.ddof]} sd)", learned, formula)
 
@@ -159,8 +168,8 @@ def _(step: Log) -> Account:
 
     def formula(fitted: Fitted, row: Array, j: int) -> Math:
         count = fitted.pseudocount[j]
-        logged = call("ln", number(row[j]) + number(count) if count != 0 else number(row[j]))
-        return logged if step.base is None else logged / call("ln", number(step.base))
+        lifted = number(row[j]) + number(count) if count != 0 else number(row[j])
+        return call("log", lifted, base=number(step.base)) if step.base else call("ln", lifted)
 
     return Account("Take logs", learned, formula)
 
@@ -185,7 +194,9 @@ def _(step: BlockWeights) -> Account:
             yield f"weight of block {block}", equation(*rule, fitted.weights[b])
 
     def formula(fitted: Fitted, row: Array, j: int) -> Math:
-        return (number(row[j]) - number(fitted.mean[j])) * number(fitted.column_weights[j])
+        return (number(row[j]) - number(_denoised(fitted, "mean")[j])) * number(
+            fitted.column_weights[j]
+        )
 
     title = f"Weight the blocks ({('population', 'sample')[step.ddof]} variance)"
     return Account(title, learned, formula)
@@ -194,7 +205,7 @@ def _(step: BlockWeights) -> Account:
 @account.register
 def _(step: PCA) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
-        yield "centre", equation(vector(fitted.centre))
+        yield "centre", equation(vector(_denoised(fitted, "centre")))
         covariance = fitted.parameters.get("covariance")
         if covariance is not None:
             yield f"covariance (÷ {('n', 'n − 1')[step.ddof]})", equation(matrix(covariance))
@@ -211,7 +222,9 @@ def _(step: PCA) -> Account:
 
     def formula(fitted: Fitted, row: Array, i: int) -> Math:
         def term(j: int) -> Math:
-            return (number(row[j]) - number(fitted.centre[j])) * number(fitted.directions[i, j])
+            return (number(row[j]) - number(_denoised(fitted, "centre")[j])) * number(
+                fitted.directions[i, j]
+            )
 
         return total(abridged(range(len(row)), term))
 

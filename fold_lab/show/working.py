@@ -1,6 +1,7 @@
 """Runs as step-by-step working, side by side, the way one would write it in an exam."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ..steps.reference import Reference
 from ..table import Table, pool
 from .maths import Line, Math, abridged, equation, listed, name, number, total, vector
 from .sheet import Row, Sheet
-from .steps import MAX_COLUMNS, Account, Lines, account, parameter_lines
+from .steps import MAX_COLUMNS, Account, Lines, account
 
 HEADINGS = {"train": "Fold-local", "all": "Leaked", "each": "Refitted on validation"}
 MAX_WORKED_ROWS = 3
@@ -81,8 +82,7 @@ def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]
 
 def _learned(told: Account, fitted: Fitted, train: Table, valid: Table) -> Lines:
     if isinstance(fitted.step, Reference):
-        yield from parameter_lines(fitted)
-        return
+        train, fitted = fitted.step.rows_like(train), replace(fitted, step=fitted.step.step)
     seen = valid if fitted.source == "validation rows" else train
     yield from told.learned(fitted, pool(train, valid) if fitted.source == "all rows" else seen)
     if len(fitted.columns) > MAX_COLUMNS:

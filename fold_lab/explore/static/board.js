@@ -14,7 +14,7 @@ export function makeBoard(el, first, host) {
   const voice = element("p", { class: "fl-unseen", role: "status" });
   const heading = element("summary");
   const sheet = element("div", { class: "fl-scroll", tabindex: 0, role: "group", "aria-label": "Working" });
-  const working = element("details", { class: "fl-working", open: !first.brief && "" }, heading, sheet);
+  const working = element("details", { class: "fl-working", open: !first.folded && "" }, heading, sheet);
   const player = makePlayer(() => ({ view, index }), moveTo);
 
   const change = (name) => (text) => {

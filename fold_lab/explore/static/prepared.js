@@ -15,7 +15,7 @@ export function renderPage({ data, el, number }) {
     for (const column of view?.columns ?? []) {
       if (typeof column.data === "string") column.data = new DataView(bytes(column.data).buffer);
     }
-    return view && { ...view, brief: data.brief };
+    return view && { ...view, folded: data.folded };
   }
 
   function open(labels, position) {
