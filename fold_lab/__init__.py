@@ -1,12 +1,14 @@
 """Preprocessing belongs inside the resampling fold."""
 
+from importlib import import_module
+from types import ModuleType
+
 from . import datasets, examples
 from .auditing.api import assert_no_leak, audit, check_split
 from .fold import Fold
 from .procedure import compare, run
 from .resampling import cross_validate
-from .show import audit as _audit  # noqa: F401  (teaches the reports to display themselves)
-from .show import tables as tables  # teaches the results to display themselves
+from .show import reports, tables  # noqa: F401  (they teach results to display themselves)
 from .show.working import working
 from .steps.base import Step
 from .steps.blocks import BlockWeights
@@ -42,3 +44,10 @@ __all__ = [
     "run",
     "working",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """The widgets are slow to import, so `fl.explore` and `fl.practice` load on first use."""
+    if name not in ("explore", "practice", "simulations"):
+        raise AttributeError(f"module 'fold_lab' has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")

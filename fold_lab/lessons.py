@@ -32,6 +32,7 @@ def executed(path: Path, output: Literal["still", "page"]) -> Any:
     client = NotebookClient(
         notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
+    client.extra_arguments = ["--log-level=ERROR"]
     client.execute(env=os.environ | {"FOLD_LAB_OUTPUT": output, "TQDM_DISABLE": "1"})
     notebook.metadata.language_info = {"name": "python"}
     return notebook

@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
     standard_error: float
 
     def __repr__(self) -> str:
-        return f"{self.mean:.3f} ± {self.standard_error:.3f}"
+        return f"{self.mean:+.4f} ± {self.standard_error:.4f}"
 
 
 def estimate(values: Array) -> Estimate:

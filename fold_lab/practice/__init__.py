@@ -1,17 +1,18 @@
 """Endless exam-style problems, marked exactly, with a diagnosis for each wrong answer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from ..auditing.api import audit
 from . import kinds as kinds  # fills KINDS
 from .catalogue import KINDS, TOPICS, Topics, paper, problem
 from .checks import CHECKS
 from .dice import checked_seed, whole
-from .marking import Wrong
 from .mistakes import MISCONCEPTIONS
-from .problems import LETTERS, Draft, Problem
+from .problems import Problem
 from .rounds import Check, Drill, Exam
+from .votes import Trial, ballot
 
 if TYPE_CHECKING:
     from .quiz import Quiz
@@ -26,6 +27,7 @@ __all__ = [
     "drill",
     "exam",
     "problem",
+    "suspect",
     "vote",
 ]
 
@@ -68,13 +70,9 @@ def exam(
 
 def vote(question: str, choices: Mapping[str, str], answer: str) -> "Quiz":
     """One question of your own. `choices` maps each choice to its feedback; `answer` is a key."""
-    if not isinstance(choices, Mapping) or not 2 <= len(choices) <= len(LETTERS):
-        raise ValueError('Give 2 to 5 choices, each with its feedback: {"Yes": "…", "No": "…"}.')
-    if not all(isinstance(text, str) for text in (question, answer, *choices, *choices.values())):
-        raise ValueError("The question, choices, feedback and answer must be text. Add quotes.")
-    if answer not in choices:
-        raise ValueError(f"The answer {answer!r} is not a choice. Use one of {list(choices)}.")
-    wrong = {text: Wrong(text, why) for text, why in choices.items() if text != answer}
-    why = choices[answer]
-    draft = Draft([question], answer, wrong.values(), "", lambda: [why], (), because=why)
-    return _shown(Check("", [Problem(draft, tuple(choices), wrong)]))
+    return _shown(Check("", [ballot(question, choices, answer)]))
+
+
+def suspect(prepare: Callable[..., Any], *fold: Any) -> "Quiz":
+    """Vote on a function, and hear from `audit`, which takes the same arguments."""
+    return _shown(Trial(audit(prepare, *fold)))

@@ -39,11 +39,15 @@ class Reference(Step):
     def fixed_source(self) -> str:
         return "an outside reference"
 
+    def rows_like(self, table: Table) -> Table:
+        """The reference rows, with this table's arithmetic and its order of columns."""
+        rows = read_table(self._rows, table.exact, "the reference", not self.needs_numbers)
+        return line_up(rows, table.columns, "the reference", "the data")
+
     def fit_table(self, table: Table) -> Fitted:
         key = table.exact, table.columns
         if key not in self._fits:
-            rows = read_table(self._rows, table.exact, "the reference", not self.needs_numbers)
-            fitted = self.step.fit_table(line_up(rows, table.columns, "the reference", "the data"))
+            fitted = self.step.fit_table(self.rows_like(table))
             self._fits[key] = replace(fitted, step=self, source=self.fixed_source)
         return self._fits[key]
 

@@ -1,0 +1,52 @@
+"""Single questions that are not generated: a teacher's own, and a vote on a piece of code."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..auditing.reports import Audit
+from ..describing import describe
+from .marking import Wrong
+from .problems import LETTERS, Draft, Problem
+from .rounds import Check, View, button
+
+VERDICTS = {
+    "none found": "Nothing leaks",
+    "predictors": "Predictors leak",
+    "labels": "Labels leak",
+    "refit": "It refits on held-out rows",
+}
+
+
+def ballot(question: str, choices: Mapping[str, str], answer: str, **more: Any) -> Problem:
+    """The choices in the order given, each with its feedback."""
+    if not isinstance(choices, Mapping) or not 2 <= len(choices) <= len(LETTERS):
+        raise ValueError('Give 2 to 5 choices, each with its feedback: {"Yes": "…", "No": "…"}.')
+    if not all(isinstance(text, str) for text in (question, answer, *choices, *choices.values())):
+        raise ValueError("The question, choices, feedback and answer must be text. Add quotes.")
+    if answer not in choices:
+        raise ValueError(f"The answer {answer!r} is not a choice. Use one of {list(choices)}.")
+    wrong = {text: Wrong(text, why) for text, why in choices.items() if text != answer}
+    why = choices[answer]
+    draft = Draft([question], answer, wrong.values(), "", lambda: [why], (), because=why)
+    return Problem(draft._replace(**more), tuple(choices), wrong)
+
+
+class Trial(Check):
+    """A vote on a function, in which the audit is the judge."""
+
+    def __init__(self, report: Audit) -> None:
+        if report.verdict == "inconclusive":
+            raise ValueError(f"The audit cannot judge this function. {report.reason}")
+        note = describe(report)
+        lines = [f"{note.verdict}. {note.summary}", *(": ".join(point) for point in note.points)]
+        answer = VERDICTS[report.kinds[0] if report.kinds else report.verdict]
+        evidence = lines[1] if report.kinds else lines[0]
+        choices = dict.fromkeys(VERDICTS.values(), f"The audit disagrees. {evidence}")
+        for kind in report.kinds[1:]:
+            choices[VERDICTS[kind]] = f"That is true, but there is worse. {evidence}"
+        choices[answer] = evidence
+        question = "What is your verdict? If there is more than one fault, pick the worst."
+        super().__init__("", [ballot(question, choices, answer, explain=lambda: lines)])
+
+    def buttons(self) -> list[View]:
+        return [button("solution", "Show the audit", self.current.solution)]

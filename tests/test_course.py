@@ -1,0 +1,134 @@
+"""The notebooks and docs as documents. nbval checks what the cells print; this checks the prose."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+import sympy as sp
+
+import fold_lab as fl
+from fold_lab import practice, simulations
+from fold_lab.lessons import lessons, working_copy
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = {path.name: nbformat.read(path, as_version=4) for path in lessons()}
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)")
+PYTHON = re.compile(r"```python\n(.*?)```", re.DOTALL)
+
+
+def prose(name):
+    return "\n".join(c.source for c in NOTEBOOKS[name].cells if c.cell_type == "markdown")
+
+
+def tags_under(name, anchor):
+    """The tags of the cells from this heading to the next."""
+    tags, inside = set(), False
+    for cell in NOTEBOOKS[name].cells:
+        headings = re.findall(r"^## (.*)", cell.source, re.MULTILINE)
+        slugs = [heading.replace(" ", "-") for heading in headings]
+        if anchor in slugs[:1] or (inside and not slugs):
+            tags |= set(cell.metadata.get("tags", []))
+        inside = slugs[-1] == anchor if slugs else inside
+    return tags
+
+
+def test_every_idea_and_example_is_where_the_map_says():
+    rows = dict(re.findall(r"^\| ([IW]\d+) \|(.*)", prose("00_start_here.ipynb"), re.MULTILINE))
+    assert set(rows) == {f"I{k}" for k in range(1, 23)} | {f"W{k}" for k in range(1, 7)}
+    for idea, row in rows.items():
+        assert LINK.findall(row)
+        for name, anchor in LINK.findall(row):
+            assert idea in tags_under(name, anchor)
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_a_notebook_reads_without_running(name):
+    notebook = NOTEBOOKS[name]
+    assert "widgets" not in notebook.metadata
+    assert {target for target, _ in LINK.findall(prose(name))} <= set(NOTEBOOKS)
+    for cell in notebook.cells:
+        kinds = {kind for output in cell.get("outputs", []) for kind in output.get("data", {})}
+        assert not any("widget" in kind for kind in kinds)
+        assert ("image/png" in kinds) == (cell.cell_type == "code" and "explore." in cell.source)
+    if 1 <= (number := int(name[:2])) <= 8:
+        assert any(f"practice.check({number})" in cell.source for cell in notebook.cells)
+
+
+def test_nbval_fails_on_a_changed_number(tmp_path):
+    text = (ROOT / "notebooks/01_imputation.ipynb").read_text(encoding="utf-8")
+    (tmp_path / "changed.ipynb").write_text(text.replace("35.333]", "35.334]"), encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "changed.ipynb"]
+    output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert re.search(r"\b1 failed, \d+ passed", output)
+
+
+def test_the_working_copy_never_replaces_an_edited_lesson(tmp_path):
+    first, second, *_ = working_copy(tmp_path)
+    first.write_text("my notes")
+    second.unlink()
+    working_copy(tmp_path)
+    assert (first.read_text(), second.read_bytes()) == ("my notes", lessons()[1].read_bytes())
+
+
+def test_the_bug_hunts_verdicts_and_repairs():
+    names, verdicts = {}, []
+    for cell in NOTEBOOKS["08_bug_hunt.ipynb"].cells:
+        if cell.cell_type == "code":
+            exec(cell.source.split("practice.suspect")[0], names)
+            if suspect := re.search(r"practice.suspect\((\w+)", cell.source):
+                report = fl.audit(names[suspect[1]], *names["fold"])
+                verdicts.append(report.kinds[0] if report.kinds else report.verdict)
+                (attempt,) = practice.suspect(names[suspect[1]], *names["fold"]).round.attempts
+                assert (attempt.problem.letter == "A") == (not report.kinds)
+        elif cell.source.startswith("<details>"):
+            repairs = PYTHON.findall(cell.source)
+            assert bool(repairs) == ("Innocent" not in cell.source) == bool(report.kinds)
+            for repair in repairs:
+                exec(repair, names)
+                fl.assert_no_leak(names[suspect[1]], *names["fold"])
+    clean, leak = "none found", "predictors"
+    assert verdicts == ["refit", clean, "labels", clean, leak, leak, clean, leak]
+
+
+def test_claims_that_no_cell_prints():
+    t = sp.Symbol("t", real=True)
+    assert fl.compare(fl.Impute(), fl.Fold([2, 4, None], [t])).leaked.train[2, 0].diff(t) * 3 == 1
+    medians = fl.compare(fl.Impute("median"), fl.examples.imputation())
+    assert (medians.local.train[2, 0], medians.leaked.train[2, 0]) == (3, 4)
+    z = fl.compare(fl.Standardize(), fl.Fold([2, 4, 6], [t])).leaked.valid[0, 0]
+    assert sp.limit(z, t, sp.oo) == sp.sqrt(3)
+    assert fl.run(fl.Standardize(), fl.examples.scaling(), "each").valid[0, 0] == 0
+    flattered = fl.compare(
+        [fl.Standardize(), fl.Ridge(1, "mean")], fl.Fold([0, 2], [-3], [0, 2], [10])
+    )
+    assert flattered.leaked.error < flattered.local.error
+    assert fl.Standardize().fit([0, 0, t]).variance[0] == 2 * t**2 / 9
+
+    def spread(n):
+        X, y = simulations.linear(500, n, 5)
+        steps = [fl.Standardize(), fl.Ridge(10)]
+        local, leaked = (fl.cross_validate(steps, X, y, fit_on=on).error for on in ("train", "all"))
+        assert np.std(leaked - local) < np.std(local) / 3
+        return np.std(leaked - local)
+
+    assert spread(10) > spread(20) > spread(50)
+
+
+@pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
+def test_links_and_code_in_the_docs(path, tmp_path, monkeypatch):
+    text = path.read_text(encoding="utf-8")
+    for target, anchor in LINK.findall(text):
+        linked = path.parent / target if target else path
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for block in PYTHON.findall(text):
+        exec(block, names)
