@@ -1,0 +1,109 @@
+"""From an input event to the frame that shows its answer, in JupyterLab and Chromium.
+
+uv run python benchmarks/dragging.py
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import sync_playwright
+from slow_link import delaying_proxy
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from browsing import Lab, command, find_chromium
+
+MOVES = 20
+IMPORTS = """
+import fold_lab as fl, ipywidgets, matplotlib.pyplot as plt
+from fold_lab import explore
+"""
+INTERACT = """
+@ipywidgets.interact(x=(-4.0, 14.0, 0.05))
+def draw(x=10.0):
+    fold = fl.Fold([0, 2], [x], [0, 2], [10], exact=False)
+    both = fl.compare([fl.Standardize(), fl.Ridge(1, "mean")], fold)
+    for axes, run in zip(plt.subplots(1, 2, figsize=(8, 3))[1], (both.local, both.leaked)):
+        scaler, model = run.fitted
+        axes.plot([-4, 14], model.apply(scaler.apply([-4, 14])))
+        axes.plot([0, 2, x], [0, 2, 10], "o")
+    plt.show()
+"""
+# Resolves, for each selector, the time from the next such event to the frame after it changes.
+WATCH = """([type, selectors]) => {
+  let start;
+  addEventListener(type, event => start = event.timeStamp, {once: true, capture: true});
+  window.timings = Promise.all(selectors.map(selector => new Promise(resolve => {
+    const state = () => document.querySelector(selector)?.outerHTML, before = state();
+    const watcher = new MutationObserver(() => {
+      if (!state() || state() === before) return;
+      watcher.disconnect();
+      requestAnimationFrame(() => resolve(performance.now() - start));
+    });
+    watcher.observe(document.body, {subtree: true, childList: true, attributes: true});
+  })));
+}"""
+
+
+def timed(page, event, selectors, act):
+    page.evaluate(WATCH, [event, selectors])
+    act()
+    return page.evaluate("timings")
+
+
+def medians(page, event, selectors, act):
+    rows = []
+    for move in range(MOVES):
+        rows.append(timed(page, event, selectors, lambda move=move: act(move)))
+        page.wait_for_timeout(150)
+    return [median(column) for column in zip(*rows, strict=True)]
+
+
+def appear(lab, page, port, cell, selector):
+    """Run the imports, and then time the cell."""
+    lab.open(page, lab.write(IMPORTS, cell, ""), port)
+    command(page, "notebook:run-cell-and-select-next")
+    return timed(page, "keydown", [selector], lambda: page.keyboard.press("Control+Enter"))[0]
+
+
+def explorer(lab, page, port, name):
+    shown = appear(lab, page, port, f"explore.{name}()", ".fl-stage svg")
+    grip = page.locator(".fl-grip").nth(1)
+    grip.hover()
+    box = grip.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.down()
+    watched = ["[data-role=leaked] svg", ".fl-sheet"]
+    times = medians(
+        page, "pointermove", watched, lambda k: page.mouse.move(x - 8 * (k + 1), y + 3 * k)
+    )
+    page.mouse.up()
+    return shown, *times
+
+
+def keyed(lab, page, port, cell, handle, selector):
+    appear(lab, page, port, cell, selector)
+    page.locator(handle).first.focus()
+    keys = ["ArrowRight", "ArrowLeft"]
+    return medians(page, "keydown", [selector], lambda k: page.keyboard.press(keys[k % 2]))[0]
+
+
+with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home, Lab(home) as lab:
+    browser = playwright.chromium.launch(executable_path=find_chromium(playwright))
+    print("| round trip | explorer | appears | picture | working | against interact |")
+    for delay in (0, 100):
+        port = delaying_proxy(lab.port, delay / 1000) if delay else lab.port
+        page = browser.new_page(viewport={"width": 1300, "height": 1100})
+        slow = keyed(lab, page, port, INTERACT, ".noUi-handle", ".widget-output img")
+        print(f"| {delay} ms | interact + matplotlib | | {slow:.0f} ms | | |")
+        for name in ("imputation", "scaling", "ridge", "pca", "blocks", "loop"):
+            shown, picture, working = explorer(lab, page, port, name)
+            figures = (
+                f"{shown:.0f} ms | {picture:.1f} ms | {working:.0f} ms | {slow / picture:.0f}×"
+            )
+            print(f"| {delay} ms | {name} | {figures} |")
+        for title, settings in (("default", ""), ("largest", "n=50, p=10")):
+            cell = f"explore.Stage(explore.LeakSize({settings}))"
+            slider = keyed(lab, page, port, cell, "[aria-label=λ]", "[data-role=leaked] svg")
+            print(f"| {delay} ms | lesson 07 slider, {title} | | {slider:.0f} ms | | |")
