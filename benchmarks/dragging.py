@@ -107,3 +107,4 @@ with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home, Lab
             cell = f"explore.Stage(explore.LeakSize({settings}))"
             slider = keyed(lab, page, port, cell, "[aria-label=λ]", "[data-role=leaked] svg")
             print(f"| {delay} ms | lesson 07 slider, {title} | | {slider:.0f} ms | | |")
+        page.close()

@@ -30,6 +30,7 @@ def delaying_proxy(port, round_trip):
         await asyncio.gather(pipe(reader, far_writer), pipe(far_reader, writer))
 
     loop = asyncio.new_event_loop()
-    server = loop.run_until_complete(asyncio.start_server(connected, "127.0.0.1", 0))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    starting = asyncio.start_server(connected, "127.0.0.1", 0)
+    server = asyncio.run_coroutine_threadsafe(starting, loop).result()
     return server.sockets[0].getsockname()[1]

@@ -87,10 +87,14 @@ def gaps(x: Array) -> Array:
 
 
 def gaps_to_zero(x: Array) -> Array:
+    """Changes x in place."""
     if is_exact(x):
-        return np.where(gaps(x), sp.S.Zero, x)
+        x[gaps(x)] = sp.S.Zero
+        return x
     # Clearing the bits of each NaN needs no branch, and is three times as fast as `where`.
-    return (x.view(np.int64) & -(x == x).view(np.int8)).view(float)
+    bits = x.view(np.int64)
+    bits &= -(x == x).view(np.int8)
+    return x
 
 
 def is_noise(x: Array, size: Any) -> Array:

@@ -69,14 +69,19 @@ class CategoryMeans(Step):
         return (x * as_row(fitted.means)).sum(axis=-1)
 
 
-def rare_category_bias(noise: float, sets: int = 20_000, seed: int = 0) -> Estimate:
+def rare_category_bias(noise: float, sets: int = 50_000, seed: int = 0) -> Estimate:
     """Leaked validation error minus true error, in the set-up of Moscovich and Rosset (2022)."""
-    categories, n = 20, 30
     random = np.random.default_rng(seed)
+    blocks = [min(1000, sets - done) for done in range(0, sets, 1000)]  # to keep memory small
+    return estimate(np.concatenate([_overestimates(noise, size, random) for size in blocks]))
+
+
+def _overestimates(noise: float, sets: int, random: np.random.Generator) -> Array:
+    categories, n = 20, 30
     means = random.standard_normal((sets, categories))
     x = random.integers(categories, size=(sets, 2 * n))
     y = np.take_along_axis(means, x, axis=1) + noise * random.standard_normal(x.shape)
     fold = Fold(x[:, :n, None], x[:, n:, None], y[:, :n], y[:, n:], exact=False)
     leaked = run([RareCategories(categories, least=4), CategoryMeans()], fold, "all")
     true_error = noise**2 + ((leaked.fitted[-1].means - means) ** 2).mean(axis=1)
-    return estimate(leaked.error - true_error)
+    return leaked.error - true_error

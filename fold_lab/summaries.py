@@ -18,7 +18,7 @@ from .arithmetic import (
     tidy,
 )
 
-PIECE = 500_000  # values
+PIECE = 120_000  # values
 
 
 def as_row(per_column: Array) -> Array:
@@ -37,7 +37,7 @@ def sum_of_squares(x: Array) -> Array:
 def pieces(x: Array) -> Iterator[Array]:
     """Some rows at a time, so that a sum over a large table needs no second large table."""
     rows = x.shape[-2]
-    step = max(8, PIECE * rows // x.size)
+    step = max(rows // 8, PIECE * rows // x.size, 1)
     return (x[..., start : start + step, :] for start in range(0, rows, step))
 
 
