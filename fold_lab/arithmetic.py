@@ -114,7 +114,7 @@ def sqrt(x: Any) -> Array:
 def log(x: Array) -> Array:
     if is_exact(x):
         return each(lambda entry: sp.expand_log(sp.log(entry), factor=True), tidy(x))
-    return np.log(x)
+    return np.log(np.where(is_noise(x - 1, 1), 1, x))  # or rounding noise would become the value
 
 
 def smaller(a: Array, b: Array) -> Array:
@@ -163,7 +163,10 @@ def solve(gram: Array, b: Array, may_be_singular: bool) -> Array:
         spectrum = np.linalg.eigvalsh(gram / lengths / lengths.mT)
         if (spectrum[..., 0] * MAX_CONDITION < spectrum[..., -1]).any():
             raise np.linalg.LinAlgError("singular matrix")
-    return np.linalg.solve(gram, b)
+    try:
+        return np.linalg.solve(gram, b)
+    except np.linalg.LinAlgError:  # the penalty was lost in the rounding of huge sums of squares
+        return np.linalg.pinv(gram, hermitian=True) @ b
 
 
 def eigen(matrix: Array, count: int) -> tuple[Array, Array]:

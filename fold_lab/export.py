@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from html import escape
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -87,9 +88,17 @@ def _prose(markdown: str) -> str:
     markdown = re.sub(r'<span class="notebook-only">.*?</span>', "", markdown)
     html = MarkdownWithMath(renderer=_Renderer(escape=False)).render(markdown)
     html = re.sub(r"<th([^>]*)>\s*</th>", r"<td\1></td>", html)
-    return re.sub(
-        r"<table>.*?</table>", lambda t: SCROLLING.format("Table", t[0]), html, flags=re.S
-    )
+    return re.sub(r"<table>.*?</table>", lambda table: _table(table[0]), html, flags=re.DOTALL)
+
+
+def _table(html: str) -> str:
+    """A working has no heading over its labels. On a phone it stacks; other tables scroll."""
+    head, body = html.split("<tbody>")
+    if "</td>" in head:
+        headings = cycle(["", *re.findall(r"<th [^>]*>(.*?)</th>", head)])
+        body = re.sub("<td", lambda _: f'<td data-heading="{escape(next(headings))}"', body)
+        head = head.replace("<table>", '<table class="fl-stack">')
+    return SCROLLING.format("Table", f"{head}<tbody>{body}")
 
 
 def _python(code: str) -> str:

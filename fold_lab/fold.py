@@ -6,7 +6,7 @@ import numpy as np
 
 from .arithmetic import Array
 from .describing import Displayed
-from .intake import line_up, read_table, with_response
+from .intake import line_up, read_table, require_same_order, with_response
 from .table import Columns, Table
 
 
@@ -22,20 +22,25 @@ class Fold(Displayed):
     ) -> None:
         if y_train is None and y_valid is not None:
             raise ValueError("y_valid was given without y_train. Give both, or y_train alone.")
-        sides = read_table(train, exact, "train"), read_table(valid, exact, "valid")
-        if any(side.foreign for side in sides):  # text: only scikit-learn can take it
-            if not (hasattr(train, "iloc") and hasattr(valid, "iloc")):
+        require_same_order(train, y_train, "y_train")
+        require_same_order(valid, y_valid, "y_valid")
+        self._frames = None
+        if hasattr(train, "iloc") and hasattr(valid, "iloc"):
+            self._frames = _both_sides(train, valid, y_train, y_valid, False, keep_frames=True)
+        sides = _both_sides(train, valid, y_train, y_valid, exact, keep_frames=False)
+        if any(side.foreign for side in sides):  # text, which only scikit-learn can take
+            if not self._frames:
                 raise ValueError("One side has text columns. Pass both sides as DataFrames.")
-            exact = False
-            sides = read_table(train, False, "train", True), read_table(valid, False, "valid", True)
-        training, validation = sides
-        validation = line_up(validation, training.columns, "valid", "train")
-        if training.x.ndim > validation.x.ndim:  # each training set of a batch gets its own copy
-            shape = training.x.shape[:-2] + validation.x.shape[-2:]
-            validation = validation._replace(x=np.broadcast_to(validation.x, shape))
-        self.training = _own_copy(with_response(training, y_train, exact, "y_train"))
-        self.validation = _own_copy(with_response(validation, y_valid, exact, "y_valid"))
-        self.exact = exact
+            sides = self._frames
+        self.training, self.validation = sides
+        self.exact = self.training.exact
+
+    def in_floats(self) -> tuple[Table, Table]:
+        return self.training.in_floats(), self.validation.in_floats()
+
+    def for_scikit_learn(self) -> tuple[Table, Table]:
+        """DataFrames as they came, since a pipeline may pick its columns by their types."""
+        return self._frames or self.in_floats()
 
     @property
     def train(self) -> Array:
@@ -58,9 +63,17 @@ class Fold(Displayed):
         return self.training.columns
 
 
-def _own_copy(table: Table) -> Table:
-    x, y = table.x.copy(), None if table.y is None else table.y.copy()
-    for array in (x, y):
-        if isinstance(array, np.ndarray):
-            array.flags.writeable = False
-    return table._replace(x=x, y=y)
+def _both_sides(
+    train: Any, valid: Any, y_train: Any, y_valid: Any, exact: bool, keep_frames: bool
+) -> tuple[Table, Table]:
+    training = read_table(train, exact, "train", keep_frames)
+    validation = read_table(valid, exact, "valid", keep_frames)
+    validation = line_up(validation, training.columns, "valid", "train")
+    if training.x.ndim > validation.x.ndim:  # each training set of a batch gets its own copy
+        shape = training.x.shape[:-2] + validation.x.shape[-2:]
+        validation = validation._replace(x=np.broadcast_to(validation.x, shape))
+    training = with_response(training, y_train, training.exact, "y_train")
+    validation = with_response(validation, y_valid, validation.exact, "y_valid")
+    if y_valid is not None and training.has_text_labels != validation.has_text_labels:
+        raise ValueError("One of y_train and y_valid is text, and the other numbers. Use one kind.")
+    return training.copy(), validation.copy()

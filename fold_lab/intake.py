@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Mapping
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ def read_table(data: Any, exact: bool, role: str, keep_frame: bool = False) -> T
     if hasattr(data, "to_frame") and data.name is not None:
         data = data.to_frame()
     if hasattr(data, "toarray"):
+        if keep_frame:
+            return Table(data.tocsr(), range(data.shape[1]), foreign=True)
         data = data.toarray()
     values, columns = _values_and_columns(data, exact, role)
     if 0 in values.shape:
@@ -55,9 +58,8 @@ def with_response(table: Table, y: Any, exact: bool, role: str) -> Table:
             f"{role} has shape {values.shape}, but its predictors have {table.row_count} rows "
             f"(shape {table.x.shape}). Give one response for each row."
         )
-    if values.dtype.kind in "OUT" and all(isinstance(v, str) or is_gap(v) for v in values.flat):
-        missing = np.vectorize(is_gap)(values)
-        values = np.array(values.tolist(), dtype=str)
+    if values.dtype.kind in "OUT" and not any(map(_is_number, values.flat)):
+        missing, values = np.vectorize(is_gap)(values), np.vectorize(str)(values)
     else:
         values = _numbers(values, exact, lambda _: role)
         missing = gaps(values)
@@ -65,6 +67,17 @@ def with_response(table: Table, y: Any, exact: bool, role: str) -> Table:
         row = np.argwhere(missing)[0][-1]
         raise ValueError(f"{role} has a gap in row {row}. Leave out rows that have no response.")
     return table._replace(y=values)
+
+
+def require_same_order(X: Any, other: Any, role: str) -> None:
+    """Rows are matched by position, which is surely not meant if only the labels' order differs."""
+    if not (hasattr(X, "iloc") and hasattr(other, "iloc")) or X.index.equals(other.index):
+        return
+    if len(X) == len(other) and X.index.is_unique and X.index.isin(other.index).all():
+        raise ValueError(
+            f"{role} has the same row labels as its predictors, in another order. To match rows by "
+            f"label, pass {role}.loc[X.index]; to match them by position, {role}.to_numpy()."
+        )
 
 
 def line_up(table: Table, columns: Columns, role: str, other: str) -> Table:
@@ -93,7 +106,11 @@ def is_gap(entry: Any) -> bool:
     pandas = sys.modules.get("pandas")  # pd.NA can only be here if pandas is
     if entry is None or entry is sp.nan or (pandas and entry is pandas.NA):
         return True
-    return isinstance(entry, float | np.floating) and entry != entry
+    return bool(entry != entry)  # NaN, or a missing date
+
+
+def _is_number(entry: Any) -> bool:
+    return isinstance(entry, Number | np.bool_ | sp.Expr) and not is_gap(entry)
 
 
 def _values_and_columns(data: Any, exact: bool, role: str) -> tuple[Array, Columns]:
@@ -112,8 +129,9 @@ def _values_and_columns(data: Any, exact: bool, role: str) -> tuple[Array, Colum
 
 
 def _holds_text(frame: Any) -> bool:
+    """Dates count as text: both need an encoder."""
     return any(
-        dtype.name == "category" or any(isinstance(entry, str) for entry in frame.iloc[:, j])
+        dtype.kind in "mM" or any(isinstance(entry, str) for entry in frame.iloc[:, j])
         for j, dtype in enumerate(frame.dtypes)
         if dtype.kind not in "biuf"
     )
@@ -130,7 +148,7 @@ def _frame_values(frame: Any, exact: bool) -> Array:
 
 def _scalars(column: Any) -> list[Any]:
     """The entries with their own types: a float32 0.1 must not become 0.10000000149."""
-    return list(np.ravel(column if hasattr(column, "dtype") else np.array(column, dtype=object)))
+    return list(np.ravel(np.asarray(column, dtype=None if hasattr(column, "dtype") else object)))
 
 
 def _array(data: Any, exact: bool, role: str) -> Array:

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from .arithmetic import Array, tidy
 from .describing import Displayed
 from .fold import Fold
-from .steps.base import Fitted, Step, require_option
-from .steps.foreign import as_steps
+from .steps.base import FitOn, Fitted, Step, require_option
+from .steps.chain import as_steps
 from .surds import time_limit
 from .table import Table, pool
 
-FitOn = Literal["train", "all", "each"]
 FIT_ON = ("train", "all", "each")
 
 
@@ -31,8 +30,7 @@ def stages(steps: Sequence[Step], train: Table, valid: Table, fit_on: FitOn) -> 
     for step in steps:
         refitted = None
         if step.is_model:
-            fitted = step.fit_table(train)
-            valid = step.apply(fitted, valid)
+            fitted, valid = step.fit_predict(train, valid, fit_on)
         elif fit_on == "all":  # the leak
             both = both or pool(train, valid)
             train, valid = _sides(both, train, valid)  # views, so that the originals can be freed
@@ -81,8 +79,6 @@ def score(model: Step, predictions: Array, y: Array) -> Any:
     """Mean squared error, or the share misclassified."""
     if model.classifies:
         return (predictions != y).mean(axis=-1)
-    if y.dtype.kind == "U":
-        raise ValueError("The response holds text, so it has no squared error. Use a classifier.")
     return tidy((tidy(y - predictions) ** 2).sum(axis=-1) / y.shape[-1])[()]
 
 
@@ -125,7 +121,7 @@ def run(steps: Any, fold: Fold, fit_on: FitOn = "train") -> Run:
     chain = as_steps(steps)
     train, valid = fold.training, fold.validation
     if not all(step.can_be_exact for step in chain):
-        train, valid = train.in_floats(), valid.in_floats()
+        train, valid = fold.for_scikit_learn() if not chain[0].needs_numbers else fold.in_floats()
     inputs = train, valid
     rows = range(train.row_count), range(train.row_count, train.row_count + valid.row_count)
     done, predictions, error = [], None, None

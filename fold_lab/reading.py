@@ -59,7 +59,8 @@ def _tokens(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).lower()
     for spelling, sign in SPELLINGS.items():
         text = text.replace(spelling, sign)
-    tokens = TOKEN.findall(re.sub(r"^[^\W\d]*\s*[=≈]", "", text))  # "z = 5" means 5
+    text = re.sub(r"^[^\W\d]*\s*[=≈~]", "", text)  # "z = 5" means 5
+    tokens = TOKEN.findall(re.sub(r"(?<=\d)\.+$", "", text))  # as do "5." and "5…"
     if not tokens:
         raise ValueError(f"The box is empty. {EXAMPLES}")
     if tokens.count("√") + tokens.count("^") > MAX_ROOTS:
@@ -153,7 +154,7 @@ def _literal(token: str) -> sp.Expr:
 
 def _raised(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if not (exponent.is_Rational and exponent.q <= 2):
-        raise ValueError("A power must be a whole number or a half, as in 3^2 or 3^(1/2).")
+        raise ValueError("A power must be a whole number or a half. Write it as in 3^2 or 3^(1/2).")
     if abs(exponent) > MAX_EXPONENT:
         raise ValueError(f"That power is too large. Keep it within ±{MAX_EXPONENT}.")
     if base == 0 and exponent < 0:
@@ -177,6 +178,8 @@ def _checked(number: sp.Expr) -> sp.Expr:
 def _unexpected(token: str) -> ValueError:
     if token == ")":
         return ValueError("There is a ) out of place. Check the brackets.")
+    if token == ".":
+        return ValueError("A decimal point is out of place. Leave no space around it, as in 3.5.")
     if re.fullmatch(f"{MIXED}|{NUMBER}", token, re.ASCII):
         return ValueError(f"A sign is missing before {token}. Type one number, or join the two.")
     return ValueError(f"{token!r} cannot be read here. {EXAMPLES}")

@@ -1,7 +1,7 @@
 """What cross-validation returns. Folds are computed in batches, and unpacked when asked for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from .procedure import FitOn, with_rows
 from .splits import Split, training_rows
 from .steps.base import Fitted
 
+Fits = list[tuple[Fitted, Fitted | None]]  # each step, and its second fit if there was one
+
 
 class Batch(NamedTuple):
     """Some folds of some data sets. If fitted `together`, arrays lead with those axes."""
@@ -21,9 +23,17 @@ class Batch(NamedTuple):
     sets: slice | int | None
     folds: range
     together: bool
-    fits: list[tuple[Fitted, Fitted | None]]
+    fits: Fits | Callable[[], Fits]
     predictions: Array | None
     errors: Any
+
+    def fitted(self) -> Fits:
+        return self.fits() if callable(self.fits) else self.fits
+
+    @property
+    def parameter_count(self) -> int:
+        fits = [fit for pair in self.fitted() for fit in pair if fit]
+        return sum(value.size for fit in fits for value in fit.parameters.values())
 
     def part(self, values: Any, fold: int) -> Any:
         """One fold's share of an array."""
@@ -131,10 +141,10 @@ class _Folds(Sequence[FoldResult]):
         result = self.result
         batches, split = result._batches_of_fold[k], result._splits[k]
         train = tuple(training_rows([split], result.row_count)[0].tolist())
-        valid = tuple(split.valid.tolist())
+        valid, batch_fits = tuple(split.valid.tolist()), [batch.fitted() for batch in batches]
 
         def unpacked(step: int, side: int) -> Any:
-            fits: list[Any] = [batch.fits[step][side] for batch in batches]
+            fits: list[Any] = [one[step][side] for one in batch_fits]
             if fits[0] is None:
                 return None
             parameters = {
@@ -143,7 +153,7 @@ class _Folds(Sequence[FoldResult]):
             }
             return with_rows(replace(fits[0], _parameters=parameters), train, valid)
 
-        steps = range(len(batches[0].fits))
+        steps = range(len(batch_fits[0]))
         fitted, refitted = (tuple(unpacked(step, side) for step in steps) for side in (0, 1))
         if result.errors is None:
             return FoldResult(train, valid, fitted, refitted, None, None)

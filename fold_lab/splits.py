@@ -1,7 +1,7 @@
 """Which rows each fold holds out, checked before anything is fitted."""
 
 from collections.abc import Iterable, Sequence
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,14 +28,18 @@ def training_rows(splits: Sequence[Split], n: int) -> Array:
 
 
 def read_groups(groups: Any, n: int) -> Array:
-    labels = np.asarray(groups if hasattr(groups, "dtype") else np.array(groups, dtype=object))
+    """One label for each row: numbers, or else text."""
+    if isinstance(groups, list | tuple):
+        groups = np.fromiter(groups, dtype=object)  # a label may be a tuple, such as (site, id)
+    labels = np.asarray(groups)
+    labels = labels[:, 0] if labels.shape == (n, 1) else labels
     if labels.shape != (n,):
         raise ValueError(f"groups has shape {labels.shape} for {n} rows. Give one label to a row.")
-    if labels.dtype.kind in "Of" and (missing := [is_gap(label) for label in labels]).count(True):
+    if labels.dtype.kind in "OfM" and True in (missing := [*map(is_gap, labels)]):
         raise ValueError(f"groups has a gap in row {missing.index(True)}. Give every row a group.")
     if labels.dtype != object:
         return labels
-    return np.array(labels.tolist())  # as numbers if all are, and otherwise as text
+    return np.array([*labels] if all(isinstance(g, Real) for g in labels) else [*map(str, labels)])
 
 
 def make_splits(cv: Any, table: Table) -> list[Split]:

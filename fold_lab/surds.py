@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache, reduce
 from inspect import CO_GENERATOR
+from itertools import count
 from time import monotonic, thread_time
 from types import FrameType
 from typing import Any
@@ -19,8 +20,9 @@ import mpmath
 import sympy as sp
 
 MAX_SECONDS = 0.85
+SMALL_JOB = 500_000  # calls; a slow machine or a garbage collection must not fail so little work
 MAX_NODES = 20_000
-MAX_BITS = 8_000
+MAX_BITS = 2_200
 DIGITS = 60
 
 remembered = lru_cache(maxsize=4096)
@@ -44,12 +46,15 @@ def time_limit(active: bool = True) -> Iterator[None]:
     if not active or getattr(previous, "__name__", "") == "watch_the_clock":
         yield
         return
-    wall, processor = monotonic() + MAX_SECONDS, thread_time() + MAX_SECONDS
+    deadline, began, calls = monotonic() + MAX_SECONDS, thread_time(), count()
 
     def watch_the_clock(frame: FrameType, *_: object) -> None:
         # The wall clock is cheap to read; the processor's is fair on a busy machine.
-        if monotonic() > wall and thread_time() > processor and _can_interrupt(frame):
-            raise _OutOfTime
+        small_job = next(calls) < SMALL_JOB
+        if monotonic() > deadline and _can_interrupt(frame):
+            allowed = MAX_SECONDS * (4 if small_job else 1)
+            if thread_time() - began > allowed:
+                raise _OutOfTime
 
     sys.settrace(watch_the_clock)
     try:
@@ -73,7 +78,7 @@ def simplest(x: Any) -> sp.Expr:
     x = sp.Integer(x) if isinstance(x, int) else x
     if x.is_Rational:
         if x.p.bit_length() + x.q.bit_length() > MAX_BITS:
-            raise TooHard("a fraction runs to thousands of digits")
+            raise TooHard("a fraction runs to hundreds of digits")
         return x
     if size(x) > MAX_NODES:
         raise TooHard("the expressions grow too large to read")

@@ -31,6 +31,10 @@ class Table(NamedTuple):
         return any(isinstance(name, str) for name in self.columns[:1])
 
     @property
+    def has_text_labels(self) -> bool:
+        return self.y is not None and self.y.dtype.kind == "U"
+
+    @property
     def row_count(self) -> int:
         return self.x.shape[-2]
 
@@ -59,6 +63,14 @@ class Table(NamedTuple):
             return self.x.T.take(rows, axis=1).transpose(*range(1, rows.ndim + 1), 0)
         return self.x[..., rows, :]
 
+    def copy(self) -> "Table":
+        """A copy that nobody can change."""
+        x, y = self.x.copy(), None if self.y is None else self.y.copy()
+        for array in (x, y):
+            if isinstance(array, np.ndarray):
+                array.flags.writeable = False
+        return self._replace(x=x, y=y, scratch=False)
+
     def in_floats(self) -> "Table":
         x = self.x if self.foreign else to_float(self.x)
         return self._replace(x=x, y=None if self.y is None else to_float(self.y))
@@ -80,7 +92,9 @@ def _stack(top: Any, bottom: Any) -> Any:
     if hasattr(top, "iloc"):
         import pandas as pd
 
-        return pd.concat([top, bottom])
+        both = pd.concat([top, bottom])  # which forgets a category type if the sides' levels differ
+        lost = [c for c in top if top[c].dtype == "category" and both[c].dtype != "category"]
+        return both.astype(dict.fromkeys(lost, "category"))
     if not isinstance(top, np.ndarray):
         from scipy import sparse
 

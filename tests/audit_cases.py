@@ -5,6 +5,7 @@ Each takes (a, b, ya, yb): training and held-out predictors, then their labels.
 
 import numpy as np
 import pandas as pd
+import sklearn
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -288,8 +289,14 @@ def oversample(a, b, ya, yb):
     return pd.concat([a, a[a.smoker].sample(20, replace=True, random_state=0)]), b
 
 
+def seeded_target_encoder():
+    if tuple(map(int, sklearn.__version__.split(".")[:2])) < (1, 9):
+        return TargetEncoder(target_type="continuous", cv=3, random_state=0)
+    return TargetEncoder(target_type="continuous", cv=KFold(3, shuffle=True, random_state=0))
+
+
 def cross_fitted(a, b, ya, yb):
-    encoder = TargetEncoder(target_type="continuous", cv=KFold(3, shuffle=True, random_state=0))
+    encoder = seeded_target_encoder()
     return encoder.fit_transform(a[["city"]], ya), encoder.transform(b[["city"]])
 
 

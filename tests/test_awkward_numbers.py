@@ -1,5 +1,7 @@
 """Numbers on which tools of this kind have gone wrong, in both arithmetics."""
 
+import itertools
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -164,6 +166,12 @@ def test_exact_arithmetic_gives_up_and_points_to_floats(shape, steps):
         fl.compare(steps, fl.Fold(x[1:], x[:1], x[1:, 0], x[:1, 0]))
 
 
+def test_a_pause_does_not_fail_a_small_job(monkeypatch):
+    monkeypatch.setattr(surds, "monotonic", itertools.count().__next__)
+    monkeypatch.setattr(surds, "thread_time", itertools.chain([0], itertools.repeat(2)).__next__)
+    assert fl.Standardize().fit([2, 4, 61]).variance[0] == sp.Rational(6734, 9)
+
+
 def test_the_time_limit_survives_a_finaliser(monkeypatch):
     class Noisy:
         def __del__(self):
@@ -200,3 +208,18 @@ def test_simplest_form_keeps_the_value(a, b):
 def test_a_disguised_zero_is_zero_and_a_tiny_number_is_not():
     assert surds.simplest(sp.sqrt(3 + 2 * sp.sqrt(2)) - 1 - sp.sqrt(2)) == 0
     assert surds.simplest(sp.sqrt(2) - sp.Rational(str(sp.sqrt(2).n(80)))) != 0
+
+
+@pytest.mark.parametrize("first", [fl.Standardize(), fl.MinMax(), fl.BlockWeights({"A": [0]})])
+@pytest.mark.parametrize("second", [fl.Standardize(), fl.MinMax()])
+def test_rounding_noise_does_not_become_spread_at_a_later_step(first, second):
+    close(fl.run([first, second], fl.Fold([0.1 + 0.2, 0.3, 0.3], [0.4], exact=False)).valid, 0.1)
+    ones = fl.Fold([0.7 + 0.2 + 0.1, 1, 1], [np.e], exact=False)
+    close(fl.run([fl.Log(), first, second], ones).valid, 1)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_penalty_lost_in_rounding_still_gives_the_ridge_fit(seed):
+    x, y = np.random.default_rng(seed).integers(0, 9, (4, 7)) * 10**8, [1, 2, 3, 5]
+    exact, rounded = (fl.Ridge(1).fit(x, y, e).coefficients.astype(float) for e in (True, False))
+    np.testing.assert_allclose(rounded, exact, rtol=1e-6, atol=1e-15)

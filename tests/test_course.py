@@ -12,6 +12,7 @@ import sympy as sp
 
 import fold_lab as fl
 from fold_lab import practice, simulations
+from fold_lab.explore.scenes.leak_size import LeakSize
 from fold_lab.lessons import lessons, working_copy
 
 ROOT = Path(__file__).parents[1]
@@ -104,7 +105,7 @@ def test_claims_that_no_cell_prints():
     assert sp.limit(z, t, sp.oo) == sp.sqrt(3)
     assert fl.run(fl.Standardize(), fl.examples.scaling(), "each").valid[0, 0] == 0
     flattered = fl.compare(
-        [fl.Standardize(), fl.Ridge(1, "mean")], fl.Fold([0, 2], [-3], [0, 2], [10])
+        [fl.Standardize(), fl.Ridge(1, "mean")], fl.Fold([0, 2], [-2], [0, 2], [10])
     )
     assert flattered.leaked.error < flattered.local.error
     assert fl.Standardize().fit([0, 0, t]).variance[0] == 2 * t**2 / 9
@@ -117,6 +118,12 @@ def test_claims_that_no_cell_prints():
         return np.std(leaked - local)
 
     assert spread(10) > spread(20) > spread(50)
+    for penalty, flattered in (
+        (10, pytest.approx(0.4, abs=0.03)),
+        (0.1, pytest.approx(0.8, abs=0.2)),
+    ):
+        _, leak = LeakSize(penalty=penalty).panels()
+        assert dict(leak.readouts)["leak flatters in"][0].values / 100 == flattered
 
 
 @pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)

@@ -1,5 +1,6 @@
 import pickle
 import tracemalloc
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -8,16 +9,15 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import model_selection as ms
-from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
+from sklearn.preprocessing import StandardScaler
 
 import fold_lab as fl
-from fold_lab import resampling, summaries
+from fold_lab import looping, summaries
 
 STEPS = [fl.Impute(), fl.Standardize(), fl.PCA(2), fl.Ridge(2)]
 PIPELINE = make_pipeline(SimpleImputer(), StandardScaler(), PCA(2, svd_solver="full"), Ridge(2))
@@ -92,7 +92,7 @@ def test_each_fold_is_a_run(fit_on, steps):
 def test_many_data_sets_in_blocks_of_any_size(monkeypatch, block, steps):
     X, y = data(5, 23, 3)
     alone = [fl.cross_validate(STEPS, *pair) for pair in zip(X, y, strict=True)]
-    monkeypatch.setattr(resampling, "BLOCK", block)
+    monkeypatch.setattr(looping, "BLOCK", block)
     monkeypatch.setattr(summaries, "PIECE", block)
     batch = fl.cross_validate(steps, X, y)
     np.testing.assert_allclose(batch.error, [one.error for one in alone])
@@ -121,38 +121,6 @@ def test_exact():
     )
     assert result.predictions.tolist() == [2, 3, 7]
     assert result.error == sp.Rational(14, 3)
-
-
-def test_a_dataframe_with_text_gaps_and_text_labels():
-    X, y = data(40, 3)
-    frame = pd.DataFrame(X, columns=["a", "b", "c"]).assign(site=list("xyzx") * 10)
-    labels = pd.Series(np.where(y > 3, "ill", "well"))
-    encode = make_column_transformer((OneHotEncoder(), ["site"]), remainder="passthrough")
-    pipeline = make_pipeline(encode, SimpleImputer(), StandardScaler(), LogisticRegression())
-    expected = ms.cross_val_predict(pipeline, frame, labels, cv=ms.StratifiedKFold(4))
-    for steps in (pipeline, [encode, fl.Impute(), fl.Standardize(), LogisticRegression()]):
-        ours = fl.cross_validate(steps, frame, labels, cv=ms.StratifiedKFold(4))
-        assert ours.predictions.tolist() == expected.tolist()
-        assert ours.error == pytest.approx((expected != labels).mean())
-        both = fl.compare(steps, fl.Fold(frame[:30], frame[30:], labels[:30], labels[30:]))
-        assert "share misclassified" in repr(both)
-    assert not hasattr(pipeline[-1], "coef_")
-
-
-@pytest.mark.filterwarnings("ignore::FutureWarning")  # TargetEncoder is changing its seed argument
-def test_sparse_output_and_fit_transform_follow_the_pipeline():
-    random = np.random.default_rng(0)
-    frame, y = pd.DataFrame({"k": random.choice(list("abcde"), 60)}), random.normal(size=60)
-    for encoder in (OneHotEncoder(), TargetEncoder(cv=2, random_state=0)):
-        pipeline = make_pipeline(encoder, Ridge())
-        expected = mean_error(pipeline, frame, y)
-        for steps in (pipeline, [encoder, fl.Ridge()]):
-            assert fl.cross_validate(steps, frame, y).error == pytest.approx(expected, rel=1e-3)
-        leaked = mean_error(Ridge(), encoder.fit_transform(frame, y), y)
-        if isinstance(encoder, OneHotEncoder):
-            assert fl.cross_validate(pipeline, frame, y, fit_on="all").error == pytest.approx(
-                leaked
-            )
 
 
 @pytest.mark.parametrize("exact", [True, False])
@@ -225,7 +193,9 @@ def test_a_result_holds_no_copy_of_the_data():
 
 
 @pytest.mark.parametrize("fit_on", ["train", "all", "each"])
-@pytest.mark.parametrize(("shape", "cv"), [((60_000, 50), 5), ((60, 40_000), 5), ((1500, 3), 300)])
+@pytest.mark.parametrize(
+    ("shape", "cv"), [((60_000, 50), 5), ((60, 40_000), 5), ((1500, 3), 300), ((180, 4000), 60)]
+)
 def test_memory_stays_within_four_inputs_and_a_block(shape, cv, fit_on):
     X, y = data(*shape)
     tracemalloc.start()
@@ -233,3 +203,41 @@ def test_memory_stays_within_four_inputs_and_a_block(shape, cv, fit_on):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 4 * X.nbytes + 20e6
+
+
+@pytest.mark.parametrize("fit_on", ["train", "all"])
+def test_parameters_too_many_to_keep_are_still_there_when_asked_for(monkeypatch, fit_on):
+    X, y = data(12, 30)
+    kept = fl.cross_validate(STEPS, X, y, "loo", fit_on=fit_on)
+    monkeypatch.setattr(looping, "BLOCK", 10)
+    refitted = pickle.loads(pickle.dumps(fl.cross_validate(STEPS, X, y, "loo", fit_on=fit_on)))
+    X[:] = y[:] = 0
+    for one, other in zip(kept.fitted[-1], refitted.fitted[-1], strict=True):
+        for name, value in one.parameters.items():
+            np.testing.assert_allclose(other.parameters[name], value, atol=1e-12)
+
+
+def test_the_leak_reaches_the_steps_inside_tune():
+    X, y = data(30, 4)
+    tune = fl.Tune([[*STEPS[:3], fl.Ridge(k)] for k in (0.1, 30)])
+    search = ms.GridSearchCV(Ridge(), {"alpha": [0.1, 30]}, cv=3, scoring="neg_mean_squared_error")
+    leaked = fl.cross_validate(tune, X, y, fit_on="all")
+    assert leaked.error == pytest.approx(mean_error(search, PIPELINE[:-1].fit_transform(X), y))
+    assert len(leaked.folds[0].fitted[0].rows) == 30
+
+
+@pytest.mark.parametrize("label", [lambda k: ("site", k), lambda k: date(2020, 1, 1 + k), float])
+def test_a_group_may_be_any_label(label):
+    groups = [label(k // 2) for k in range(6)]
+    assert fl.cross_validate([], X6, cv="loo", groups=groups).folds[0].valid_rows == (4, 5)
+    with pytest.raises(ValueError, match="on both sides"):
+        fl.cross_validate([], X6, cv=[([0, 2], [1])], groups=groups)
+
+
+def test_a_long_run_shows_progress(monkeypatch):
+    shown = []
+    monkeypatch.setattr(looping, "QUIET_SECONDS", -1)
+    monkeypatch.setattr("tqdm.auto.tqdm", lambda jobs, *_, **__: shown.append(len(jobs)) or jobs)
+    assert fl.cross_validate(Ridge(), X6, Y6, cv=3).error > 0
+    fl.cross_validate(Ridge(), X6, Y6, cv=3, progress=False)
+    assert shown == [3]

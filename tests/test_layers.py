@@ -12,9 +12,9 @@ import fold_lab
 
 PACKAGE = Path(fold_lab.__file__).parent
 LAYERS = """
-    surds exact_algebra arithmetic summaries table intake describing fold steps procedure
-    splits results resampling tuning auditing datasets examples simulations reading show explore
-    practice lessons export cli
+    surds exact_algebra arithmetic summaries table intake describing fold splits steps
+    procedure results looping resampling tuning auditing datasets examples simulations reading
+    show explore practice lessons export cli
 """.split()  # noqa: SIM905
 MODULES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
 

@@ -242,7 +242,7 @@ def test_srm_papers_leave_out_enrichment():
 def test_a_kind_and_a_seed_name_one_problem_everywhere():
     """Teachers keep seeds, so change this digest only on purpose."""
     text = "".join(repr(problem) for kind in sorted(practice.KINDS) for problem in problems(kind))
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "8cdddc848ea5"
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "b77b167c6c98"
 
 
 def test_problems_are_quick_from_the_first_and_need_no_heavy_imports():
@@ -290,3 +290,11 @@ def test_the_lessons_checks_have_the_courses_answers():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_answers_in_passing_forms():
+    z, share = practice.problem("z_score", 7), practice.problem("pca_share", 1)
+    copied = f"({z.letter}) {z.lettered[z.letter]}"
+    assert all(z.mark(text).correct for text in ("5.29.", "5.292…", "~5.29", copied))
+    assert (share.mark("98.7").counted, share.mark("98.7%").correct) == (False, True)
+    assert "holds the intercept" in practice.CHECKS[3][2].mark("66.51").feedback

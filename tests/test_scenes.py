@@ -89,7 +89,7 @@ def test_typed_values_join_the_lattice_and_outlast_a_setting():
     assert not ask(stage, intercept="refitted")
     assert point_at(stage.scene.axes, stage.working["index"]) == (1 + sp.sqrt(6) / 2,)
     assert readout(stage, -1, "here the leak") == "changes nothing"
-    assert readout(stage, -1, "+ they cross near") == "−0.22, 1, 2.22"
+    assert readout(stage, -1, "crossings (+)") == "−0.22, 1, 2.22"
     assert not ask(stage, **{"axis 0": "-5000"})
     assert_inside(stage)
 
@@ -114,7 +114,7 @@ def test_a_reading_is_right_to_three_digits_at_least(value):
         (lambda: explore.scaling([1, 2]), "takes a fold"),
         (lambda: explore.scaling(fl.examples.pca()), "1 column"),
         (lambda: explore.scaling(fl.Fold(range(20), [1])), "up to 12"),
-        (lambda: explore.scaling(fl.examples.imputation()), "Impute"),
+        (lambda: explore.scaling(fl.examples.imputation()), "has a gap"),
         (lambda: explore.imputation(fl.Fold([1, 2], [None])), "none can be dragged"),
         (lambda: explore.ridge(fl.Fold([1, 2], [3], [1, 2])), "y_valid"),
         (lambda: explore.pca(fl.Fold([[1, 1]], [[0, 0]])), "rank 0"),

@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 import sympy as sp
 from hypothesis import given
@@ -82,3 +83,17 @@ def test_a_users_text_stays_text():
         assert not any(live in written for live in ("<img", "$a$", "\\(b", "*c*", "[d]", r"\href"))
     assert len({line.count("|") for line in sheet.markdown().splitlines()}) == 1
     assert "<img" not in sheet.html()
+
+
+def test_a_large_offset_does_not_hide_the_spread():
+    fold = fl.Fold([1000000.1, 1000000.2, 1000000.4], [1000000.9], exact=False)
+    assert "(1000000.9 − 1000000.233)" in repr(fl.run(fl.Standardize(), fold))
+
+
+def test_a_batch_prints():
+    x = np.random.default_rng(0).normal(size=(3, 12, 2))
+    x[1, :, 1] = 1
+    for step in (fl.Standardize(), fl.Standardize(constant="drop")):
+        result = fl.cross_validate([step, fl.MinMax()], x, cv=3)
+        assert "3 data sets" in repr(result)
+        assert "constant" in repr(result.folds[0])

@@ -90,7 +90,10 @@ def _entry_float(entry: Any) -> float:
     """The number that the entry would have in a column of its own type."""
     if isinstance(entry, pd.Timestamp | pd.Timedelta):
         return float(entry.as_unit("us").asm8.view("i8"))
-    return float(entry) if _is_number(entry) else zlib.crc32(ascii(str(entry)).encode()) / 2**32
+    if _is_number(entry):
+        return float(entry)
+    # One gap turns a column of integers into floats, and so its text from "2" into "2.0".
+    return zlib.crc32(ascii(str(entry).removesuffix(".0")).encode()) / 2**32
 
 
 def apart(a: np.ndarray, b: np.ndarray, tolerance: Any) -> np.ndarray:

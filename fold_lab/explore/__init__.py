@@ -58,8 +58,11 @@ def ridge(
 
 def pca(fold: Fold | None = None, ddof: int = 0, title: str = "Principal components") -> Stage:
     """Two columns."""
-    tie = ((sp.S.Zero, sp.sqrt(3)),) if fold is None else ()
-    return Stage(PCAScene(_or(fold, examples.pca()), ddof, title=title, extra_points=tie))
+    example = examples.pca()
+    scene = PCAScene(_or(fold, example), ddof, title=title)
+    if scene.fold.train.tolist() == example.train.tolist():  # let the point stop on its tie
+        scene = scene.changed(extra_points=((sp.S.Zero, sp.sqrt(3)),))
+    return Stage(scene)
 
 
 def blocks(
@@ -67,10 +70,11 @@ def blocks(
     blocks: Mapping[str, Sequence[Hashable]] | None = None,
     rule: str = "average",
     title: str = "Block weights",
+    folded: bool = False,
 ) -> Stage:
     """Two to six columns in two or more blocks. The first two blocks' first columns are drawn."""
     blocks = {"A": [0], "B": [1, 2]} if blocks is None else blocks
-    return Stage(Blocks(_or(fold, examples.blocks()), blocks, rule, title=title))
+    return Stage(Blocks(_or(fold, examples.blocks()), blocks, rule, title=title), folded)
 
 
 def who_saw_what(title: str = "Who saw what") -> Stage:

@@ -15,7 +15,7 @@ TOP = 58  # below the title
 SHAPES = {
     "circle": "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0",
     "diamond": "M0-9L9 0L0 9L-9 0Z",
-    "square": "M-5-5H5V5H-5Z",
+    "square": "M-8-8H8V8H-8Z",
     "cross": "M-6 0H6M0-6V6",
 }
 
@@ -131,7 +131,7 @@ class Panel:
     def dot(
         self, x: Any, y: Any, colour: str = "ink", shape: str = "circle", hollow: bool = False
     ) -> None:
-        pen = _pen(2.5 if hollow else 1, fill=0 if hollow else 1)
+        pen = _pen(2 if hollow else 1, fill=0 if hollow else 1)
         self.marks.append(Mark("path", colour, {"d": SHAPES[shape]} | pen, (x, y, 0)))
 
     def text(

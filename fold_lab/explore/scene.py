@@ -105,6 +105,10 @@ class FoldScene(Scene):
                 f"This explorer draws {' to '.join(map(str, counts))} column(s), and the fold has "
                 f"{len(self.fold.columns)}. Choose the columns to show."
             )
+        if np.isnan(self.values).any() and not self.steps[0].takes_gaps:
+            raise ValueError(
+                "This fold has a gap. Fill it in, or see it in the imputation explorer."
+            )
         run(self.steps, self.floats)  # bad input fails here, with the core's own message
 
     @property

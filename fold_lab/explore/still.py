@@ -18,7 +18,7 @@ COLOURS = {  # the light theme
     "each": "#00704f",
     "valid": "#8e2c9c",
 }
-MARKERS = {"circle": ("o", 12), "diamond": ("D", 12.7), "square": ("s", 10), "cross": ("+", 12)}
+MARKERS = {"circle": ("o", 12), "diamond": ("D", 12.7), "square": ("s", 16), "cross": ("+", 12)}
 
 
 def at(value: Any, index: int) -> Any:

@@ -31,7 +31,7 @@ __all__ = [
     "vote",
 ]
 
-LIVE = "Run this cell to begin."
+LIVE = "It starts when this cell runs in a notebook."
 
 # Sympy and numpy load parts of themselves on first use. Wait for that now, not in mid-drill.
 problem("scale_then_pca", 0)

@@ -69,6 +69,8 @@ def mark_number(text: str, answer: sp.Expr, right: Mark, wrong: Sequence[Wrong])
     if is_rounding_of(target):
         advice = f"Right, but give more digits: at least {DIGITS} significant ones."
         return Mark(False, advice, counted=False)
+    if 0 < target < 1 and "%" not in text and agrees(given / 100, target):
+        return Mark(False, "Is that a percentage? Add the % sign.", counted=False)
     if is_rounding_of(nearest.value) and given.denominator > 1:
         return diagnosis(nearest)
     if abs(given - target) <= CLOSE * abs(target) and given.denominator > 1:

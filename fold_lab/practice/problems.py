@@ -106,6 +106,9 @@ class Problem:
         letter = re.fullmatch(r"\(? ?([A-E]) ?[).]?", text.upper())
         if letter and letter[1] in self.lettered:
             text = self.lettered[letter[1]]
+        for one, choice in self.lettered.items():  # a whole choice, copied with its letter
+            if re.fullmatch(rf"\(?{one}[).]? +{re.escape(choice)}", text, re.IGNORECASE):
+                text = choice
         for choice in sorted(self.choices, key=lambda choice: choice != text):
             if choice.lower().split() == text.lower().split():
                 return diagnosis(self.wrong[choice]) if choice in self.wrong else right

@@ -86,7 +86,9 @@ def _signed(tex: str) -> str:
 
 
 def approximately(value: Any) -> Math:
-    text = decimal(value)
+    # Large values keep three decimals, or 1000000.1 − 1000000.2 would read as a number less itself.
+    size: Any = abs(surds.value(value) if isinstance(value, sp.Expr) else value)
+    text = decimal(value, len(str(int(size))) + 3 if 1000 <= size < 1e12 else DIGITS)
     plain = text.replace("−", "-")
     tex = re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", plain)
     tex = _signed(tex)

@@ -27,8 +27,8 @@ LEAKS = {
     ),
 }
 BLIND_SPOTS = (
-    "Anything fitted or chosen before the function was called, or a wrong split, such as one "
-    "patient on both sides. fl.check_split looks at the split."
+    "Anything fitted or chosen before the function was called, or read from the row index; or a "
+    "wrong split, such as one patient on both sides. fl.check_split looks at the split."
 )
 
 

@@ -96,7 +96,7 @@ class Sheet:
 
     def html(self) -> str:
         head = "".join(f'<th scope="col">{html.escape(text)}</th>' for text in self.headings)
-        body = "".join(map(_html_row, self.rows))
+        body = "".join(_html_row(row, self.headings) for row in self.rows)
         caption = f"<caption>{html.escape(self.caption)}</caption>" if self.caption else ""
         return (
             f'<table class="fl-sheet">{caption}<thead><tr><td></td>{head}</tr></thead>'
@@ -107,9 +107,12 @@ class Sheet:
     _repr_markdown_ = markdown
 
 
-def _html_row(row: Row) -> str:
+def _html_row(row: Row, headings: Sequence[str]) -> str:
     """A row with only its third cell filled is marked, for pages that can hide that column."""
     last_only = [bool(cell) for cell in row.cells] == [False, False, True]
     kind = "fl-part" if row.title else "fl-last-only" * last_only
-    cells = "".join(f"<td>{as_html(cell)}</td>" for cell in row.cells)
+    cells = "".join(
+        f'<td data-heading="{html.escape(heading)}">{as_html(cell)}</td>'
+        for heading, cell in zip(headings, row.cells, strict=True)
+    )
     return f'<tr class="{kind}"><th scope="row">{html.escape(row.label)}</th>{cells}</tr>'

@@ -32,6 +32,7 @@ from .maths import (
 )
 
 MAX_COLUMNS = 4
+MAX_NUMERATOR = 33  # characters; a fraction cannot wrap, so a longer one has its subtractions done
 Lines = Iterator[tuple[str, Line]]
 
 
@@ -51,15 +52,20 @@ def account(step: Step) -> Account:
 
 def parameter_lines(fitted: Fitted) -> Lines:
     for label, value in fitted.parameters.items():
-        if label == "constant":
+        if isinstance(value, list):  # a batch whose data sets cannot be stacked
+            yield label, ["one for each data set"]
+        elif label == "constant":
             if value.any():
-                names = [repr(fitted.columns[j]) for j in np.flatnonzero(value).tolist()]
+                names = [repr(fitted.columns[j]) for j in np.unique(value.nonzero()[-1]).tolist()]
                 yield "constant columns", [", ".join(names[:6]) + ", …" * (len(names) > 6)]
         elif label == "unique":
             if not value.all():
                 yield "note", ["variances tie, so the directions are not unique"]
         elif label == "chosen":
-            yield label, [", then ".join(map(repr, value))]
+            yield (
+                label,
+                [", then ".join(map(repr, value)) if isinstance(value, tuple) else repr(value)],
+            )
         elif np.size(value) and label != "best":
             shown = np.asarray(_denoised(fitted, label), dtype=object if fitted.exact else float)
             rows = shown.reshape(-1, shown.shape[-1] if shown.ndim else 1)
@@ -88,6 +94,8 @@ def mean_formula(values: Array) -> Math:
 
 def variance_formula(values: Array, mean: Any, ddof: int) -> Math:
     squares = total(abridged(values, lambda x: (number(x) - number(mean)).squared()))
+    if len(squares.text) > MAX_NUMERATOR:
+        squares = total(abridged(values, lambda x: number(tidy(x - mean)).squared()))
     return squares / (number(len(values)) - number(1) if ddof else number(len(values)))
 
 

@@ -27,6 +27,10 @@ def working(result: Run | Comparison | Mapping[str, Run], denominator: int | Non
 
     With `denominator`, predictions and residuals that can be are also written over it.
     """
+    if not isinstance(result, Run | Comparison | Mapping):
+        raise ValueError(
+            "working takes the result of run or compare. Others display by themselves."
+        )
     if isinstance(result, Comparison):
         result = {HEADINGS[run.fit_on]: run for run in (result.local, result.leaked)}
     runs = {HEADINGS[result.fit_on]: result} if isinstance(result, Run) else result
@@ -95,7 +99,13 @@ def rows_line(table: Table) -> Line:
             table = as_numbers(table.take(slice(None) if table.row_count < 8 else np.r_[:6, -1]))
         except ValueError:
             return [f"{table.row_count} rows, some with text"]
-    return equation(listed(abridged(table.x, vector)))
+    rows = abridged(table.x, vector)
+    if len(table.columns) == 1:
+        return equation(listed(rows))
+    pieces = [
+        piece for row in rows for piece in (*equation(row), ", ")
+    ]  # so that the line can wrap
+    return pieces[:-1]
 
 
 def _applied(told: Account, stage: Stage, before: Table) -> Lines:

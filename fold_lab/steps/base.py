@@ -1,7 +1,7 @@
 """What every step has in common: it is fitted, and then it is applied."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..surds import time_limit
 from ..table import Columns, Table
 
 Parameters = dict[str, Any]
+FitOn = Literal["train", "all", "each"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -79,6 +80,7 @@ class Step:
         """Learn the parameters from these rows."""
         exact = exact and self.can_be_exact
         table = read_table(rows, exact, "rows", keep_frame=not self.needs_numbers)
+        exact = table.exact
         with time_limit(exact):
             fitted = self.fit_table(with_response(table, y, exact, "y"))
         return fitted if self.fixed_source else replace(fitted, rows=tuple(range(table.row_count)))
@@ -101,6 +103,11 @@ class Step:
     def fit_apply(self, table: Table) -> tuple[Fitted, Table]:
         fitted = self.fit_table(table)
         return fitted, self.apply(fitted, table)
+
+    def fit_predict(self, train: Table, valid: Table, fit_on: FitOn) -> tuple[Fitted, Table]:
+        """For a model. Only one with preprocessing inside it has any use for `fit_on`."""
+        fitted = self.fit_table(train)
+        return fitted, self.apply(fitted, valid)
 
     def _checked(self, table: Table) -> Table:
         table = as_numbers(table)
@@ -125,11 +132,12 @@ def require_option(name: str, value: object, options: tuple[object, ...]) -> Non
         raise ValueError(f"{name} is {value!r}. Use one of {', '.join(map(repr, options))}.")
 
 
-def require_number(name: str, value: object, least: float, most: float = np.inf) -> None:
-    """Accepts a number in the range, or a symbol."""
+def require_number(
+    name: str, value: object, least: float, most: float = np.inf, symbols: bool = True
+) -> None:
     try:
         number = exact_number(value)
-        if number.free_symbols or least <= float(number) <= most:
+        if (symbols and number.free_symbols) or least <= float(number) <= most:
             return
     except TypeError:
         pass

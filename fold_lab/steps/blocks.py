@@ -74,7 +74,8 @@ class BlockWeights(Rescaling):
             if unknown := [member for member in members if member not in position]:
                 raise ValueError(
                     f"Block {block!r} lists column {unknown[0]!r}, which is not there. "
-                    f"Use a name or a position among the {len(columns)} that reach this step."
+                    f"Use a name or a position among the {len(columns)} that reach this step. "
+                    'If an earlier step drops constant columns, give constant="drop" here instead.'
                 )
         found = [[position[member] for member in members] for members in self.blocks.values()]
         times = Counter(j for block in found for j in block)

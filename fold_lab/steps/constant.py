@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..arithmetic import Array, is_noise, like, sqrt
+from ..intake import as_numbers
 from ..summaries import as_row, mean, variance
 from ..table import Table
 from .base import Fitted, Step, require_option
@@ -26,6 +27,12 @@ class Rescaling(Step):
         return self.constant == "keep"  # two folds may drop different columns
 
     def apply(self, fitted: Fitted, table: Table) -> Table:
+        if not fitted.exact and fitted.constant.any():
+            # Left in, a constant column's rounding noise would pass for spread at the next step.
+            table = as_numbers(table)
+            level = as_row(fitted.mean if "mean" in fitted.parameters else fitted.min)
+            same = as_row(fitted.constant) & is_noise(table.x - level, 1000 * level)
+            table = table._replace(x=np.where(same, level, table.x))
         table = super().apply(fitted, table)
         if self.constant == "keep":
             return table

@@ -1,41 +1,19 @@
 """scikit-learn's transformers, models and pipelines, used as steps."""
 
-from collections.abc import Iterator
+import re
+from contextlib import suppress
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from ..intake import as_numbers
-from ..table import Table
-from .base import Fitted, Parameters, Step
+from ..splits import make_splits, training_rows
+from ..table import Columns, Table
+from .base import FitOn, Fitted, Parameters, Step
 
-
-def as_steps(steps: Any) -> tuple[Step, ...]:
-    """A step, a pipeline or a list of them as a flat chain, with any model at its end."""
-    items = list(_flattened(steps))
-    chain: list[Step] = []
-    for place, item in enumerate(items, start=1):
-        last = place == len(items)
-        if isinstance(item, type):
-            raise ValueError(f"{item.__name__} is a class. Call it: {item.__name__}().")
-        if not isinstance(item, Step):
-            if not (hasattr(item, "fit") and hasattr(item, "get_params")):
-                raise ValueError(f"{item!r} is not a step. Use fold_lab's or scikit-learn's.")
-            item = Foreign(item, last)
-        if item.is_model and not last:
-            raise ValueError(f"{item!r} is a model, and steps follow it. Put the model last.")
-        chain.append(item)
-    return tuple(chain)
-
-
-def _flattened(steps: Any) -> Iterator[Any]:
-    if isinstance(steps, list | tuple):
-        for item in steps:
-            yield from _flattened(item)
-    elif isinstance(getattr(steps, "steps", None), list):  # a Pipeline
-        yield from _flattened([s for _, s in steps.steps if s not in (None, "passthrough")])
-    else:
-        yield steps
+STORED_ROWS = {"support_vectors_", "X_fit_", "X_train_", "y_train_", "embedding_"}
+NOT_PARAMETERS = STORED_ROWS | {"n_samples_seen_", "n_iter_", "refit_time_", "best_index_"}
 
 
 class Foreign(Step):
@@ -69,18 +47,27 @@ class Foreign(Step):
         return False
 
     def fit_table(self, table: Table) -> Fitted:
-        estimator = self._clone()
+        estimator = self._fresh(table)
         self._call(estimator.fit, table, table.y)
         return Fitted(self, table.columns, _learned(estimator), state=estimator)
 
     def fit_apply(self, table: Table) -> tuple[Fitted, Table]:
-        estimator = self._clone()
-        if not hasattr(estimator, "fit_transform"):
+        if not hasattr(self.estimator, "fit_transform"):
             return super().fit_apply(table)
         # Not fit and then transform: TargetEncoder, for one, treats its own rows differently.
+        estimator = self._fresh(table)
         x = self._call(estimator.fit_transform, table, table.y)
         fitted = Fitted(self, table.columns, _learned(estimator), state=estimator)
         return fitted, _output(x, estimator, table)
+
+    def fit_predict(self, train: Table, valid: Table, fit_on: FitOn) -> tuple[Fitted, Table]:
+        inner = self.estimator.get_params().values() if fit_on != "train" else ()
+        if any(len(getattr(part, "steps", ())) > 1 for part in inner):
+            raise ValueError(
+                f"{type(self.estimator).__name__} fits its pipeline out of our reach, so "
+                f"fit_on={fit_on!r} cannot apply to it. Pass the pipeline itself, or use Tune."
+            )
+        return super().fit_predict(train, valid, fit_on)
 
     def apply(self, fitted: Fitted, table: Table) -> Table:
         if fitted.state is None:
@@ -92,23 +79,40 @@ class Foreign(Step):
             return table._replace(x=predictions, columns=("prediction",))
         return _output(self._call(fitted.state.transform, table), fitted.state, table)
 
-    def _clone(self) -> Any:
+    def _fresh(self, table: Table) -> Any:
+        """An unfitted copy. If it has an inner loop of its own, that keeps groups together too."""
         from sklearn.base import clone
 
-        return clone(self.estimator)
+        if self.is_model and not self.classifies and table.has_text_labels:
+            raise ValueError(
+                f"The response holds text, which {self!r} cannot predict. Use a classifier."
+            )
+        try:
+            estimator = clone(self.estimator)
+        except TypeError as error:
+            raise ValueError(
+                f"{self!r} cannot be copied. If it holds a fold_lab step, list that beside it "
+                "and not inside it."
+            ) from error
+        if table.groups is not None and type(estimator).__name__.endswith("CV"):
+            splits = make_splits(estimator.cv or 5, table)
+            estimator.set_params(
+                cv=[(training_rows([s], table.row_count)[0], s.valid) for s in splits]
+            )
+        return estimator
 
     def _call(self, method: Any, table: Table, *rest: Any) -> Any:
-        x = table.x
-        if x.ndim > 2:
+        if table.x.ndim > 2:
             raise ValueError(f"{self!r} takes one data set at a time. Use cross_validate.")
+        x = table.x.copy()  # a transformer may work in place
         if table.has_names and not table.foreign:
             import pandas as pd
 
-            x = pd.DataFrame(x, columns=list(table.columns))
+            x = pd.DataFrame(x, columns=list(table.columns), copy=False)
         try:
             return method(x, *rest)
-        except ValueError as error:
-            if "could not convert string" in str(error):
+        except (ValueError, TypeError) as error:
+            if re.search("could not convert|could not be promoted|Timestamp", str(error)):
                 as_numbers(table)  # raises an error that names the column
             if "contains NaN" in str(error):
                 table = as_numbers(table)
@@ -120,26 +124,33 @@ class Foreign(Step):
 
 
 def _output(x: Any, estimator: Any, table: Table) -> Table:
-    columns: Any = range(x.shape[1])
-    if hasattr(x, "iloc"):
-        columns = tuple(x.columns)
-    elif table.has_names:
-        try:
-            columns = tuple(estimator.get_feature_names_out(list(table.columns)))
-        except (AttributeError, ValueError):  # not every transformer can name what it makes
-            columns = range(x.shape[1])
+    x = x[0] if isinstance(x, tuple) else x  # PLS gives scores for y as well
+    if np.ndim(x) == 1:
+        x = x.to_frame() if hasattr(x, "to_frame") else np.reshape(x, (-1, 1))
     x = x.tocsr() if hasattr(x, "tocsr") else x
-    return Table(x, columns, table.y, table.groups, foreign=True)
+    return Table(x, _output_columns(x, estimator, table), table.y, table.groups, foreign=True)
+
+
+def _output_columns(x: Any, estimator: Any, table: Table) -> Columns:
+    if hasattr(x, "iloc"):
+        return tuple(x.columns)
+    if hasattr(estimator, "get_support"):  # a selector: the survivors keep their names or numbers
+        return tuple(compress(table.columns, estimator.get_support()))
+    if table.has_names:
+        with suppress(AttributeError, ValueError):  # not every transformer can name what it makes
+            return tuple(estimator.get_feature_names_out(list(table.columns)))
+    return range(x.shape[1])
 
 
 def _learned(estimator: Any) -> Parameters:
     """Its public fitted numbers, such as `mean_`; not the training rows that some models store."""
-    stored_rows = ("support_vectors_", "X_fit_", "X_train_", "y_train_", "embedding_")
-    bookkeeping = ("n_features_in_", "n_samples_seen_", "n_samples_fit_", "n_samples_", "n_iter_")
-    return {
+    numbers = {
         name: value
         for name, value in vars(estimator).items()
-        if name.endswith("_") and not name.startswith("_") and name not in stored_rows + bookkeeping
+        if name.endswith("_") and not name.startswith("_") and name not in NOT_PARAMETERS
         if isinstance(value, np.ndarray | np.number | float)
         and np.asarray(value).dtype.kind in "biuf"
     }
+    return numbers | (
+        {"chosen": estimator.best_params_} if hasattr(estimator, "best_params_") else {}
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from ..intake import line_up, read_table
 from ..table import Columns, Table
 from .base import Fitted, Step
-from .foreign import as_steps
+from .chain import as_steps
 
 
 class Reference(Step):

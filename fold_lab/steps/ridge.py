@@ -26,7 +26,7 @@ class Ridge(Step):
 
     def deviations(self, table: Table) -> tuple[Array, Array, Array, Array]:
         """The point that the line must pass through, and x and y measured from it."""
-        if table.y is None or table.y.dtype.kind == "U":
+        if table.y is None or table.has_text_labels:
             raise ValueError(
                 "Ridge needs a numeric response. Pass y, or use a classifier for text labels."
             )

@@ -18,8 +18,8 @@ class Winsorize(Step):
     takes_gaps = True
 
     def __post_init__(self) -> None:
-        require_number("lower", self.lower, 0, 1)
-        require_number("upper", self.upper, float(self.lower), 1)
+        require_number("lower", self.lower, 0, 1, symbols=False)
+        require_number("upper", self.upper, float(self.lower), 1, symbols=False)
 
     def learn(self, table: Table) -> Parameters:
         require_observed(table, gaps(table.x))

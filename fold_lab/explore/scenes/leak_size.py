@@ -41,6 +41,11 @@ class LeakSize(Scene):
         ).error
 
     def panels(self) -> list[Panel]:
+        if self.penalty == 0 and self.p >= self.n * 4 // 5:
+            raise ValueError(
+                "With λ = 0, least squares has no single answer unless the training rows outnumber "
+                "the predictors. Raise n or λ, or lower p."
+            )
         X, y = simulations.linear(SETS, self.n, self.p)
         local, leaked = self.errors(X, y, "train"), self.errors(X, y, "all")
         shift = np.where(np.isclose(leaked, local, rtol=1e-7, atol=0), 0, leaked - local)
@@ -61,7 +66,7 @@ class LeakSize(Scene):
 
 
 def _histogram(role: str, title: str, name: str, values: Array, around_zero: bool) -> Panel:
-    panel = Panel(role, title, "the end bars also hold the farthest 1%", BOTTOM + 42)
+    panel = Panel(role, title, f"{SETS} data sets; the farthest 1% join the end bars", BOTTOM + 42)
     reach = np.quantile(np.abs(values), 0.99) or 1
     low = -reach if around_zero else 0
     counts, edges = np.histogram(values.clip(low, reach), BINS, (low, reach))

@@ -112,7 +112,7 @@ class RidgeScene(FoldScene):
                 0.2 * abs(sign),
                 1,
             )
-            if x(high) - x(low) > 8 * len(EFFECTS[sign + 1]):
+            if x(high) - x(low) > 7 * len(EFFECTS[sign + 1]):
                 panel.text(x((low + high) / 2), TOP + 15, EFFECTS[sign + 1], colour="ink")
         panel.x_axis(x, BOTTOM, f"validation {self.axes[0].name}")
         panel.y_axis(y, LEFT, "")
@@ -126,7 +126,8 @@ class RidgeScene(FoldScene):
         near = ", ".join(
             decimal(round(c, 2 - int(np.log10(np.ptp(t)) - 1)), 4) for c in crossings[:3]
         )
-        panel.readout("+ they cross near", (near or "no x") + ", …" * (len(crossings) > 3))
+        near = near or ("nowhere" if effect.any() else "the same curve")
+        panel.readout("crossings (+)", near + ", …" * (len(crossings) > 3))
         panel.readout("leaked − fold-local", Reading((leaked - local) * abs(effect)))
         panel.readout("here the leak", Words(effect + 1, EFFECTS))
         return panel

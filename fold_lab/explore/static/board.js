@@ -13,7 +13,7 @@ export function makeBoard(el, first, host) {
   const message = element("p", { class: "fl-message", role: "alert" });
   const voice = element("p", { class: "fl-unseen", role: "status" });
   const heading = element("summary");
-  const sheet = element("div", { class: "fl-scroll", tabindex: 0, role: "group", "aria-label": "Working" });
+  const sheet = element("div", { class: "fl-scroll fl-stack", tabindex: 0, role: "group", "aria-label": "Working" });
   const working = element("details", { class: "fl-working", open: !first.folded && "" }, heading, sheet);
   const player = makePlayer(() => ({ view, index }), moveTo);
 

@@ -106,6 +106,10 @@ def ask_shift(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
                 Wrong(shift(slip.steps), f"That comes from {slip.how}.", slip.misconceptions)
                 for slip in miscalculations([scaler, ridge])
             ),
+            Wrong(
+                shift([scaler, replace(ridge, intercept="mean")]),
+                "That holds the intercept at ȳ. Here it is refitted, so centre the leaked z first.",
+            ),
             Wrong(both.leaked.error, "That is the leaked error. Subtract the fold-local one."),
         ],
         hint="Work the fold twice. Leaked, the training z no longer average 0, so the fitted "
