@@ -28,6 +28,7 @@ CASES = [
     ("tall", (100_000, 50), 5, None, 0),
     ("2000 small sets", (2000, 40, 5), 5, None, 0),
     ("2000 small sets, PCA", (2000, 40, 5), 5, 3, 0),
+    ("square", (1000, 1000), 5, None, 0),
 ]
 SETS_TIMED = 100  # scikit-learn takes data sets one by one, so its time is scaled up from these
 
@@ -112,13 +113,13 @@ def ratios():
 
 def growth():
     print("| ten times the size | time grows | input | peak memory |")
-    for name, shape, folds, components, axis in CASES[:-1]:
+    for name, shape, folds, components, axis in CASES[:5]:
         times = []
         for factor in (1, 10):
             X, y = data(tuple(n * factor ** (i == axis) for i, n in enumerate(shape)), gaps=True)
             work = partial(ours, X, y, len(X) if folds == shape[0] else folds, components)
             times += seconds(work, rounds=2)
-        memory = f"{X.nbytes / 1e6:.2g} MB | {peak_megabytes(work):.0f} MB"
+        memory = f"{X.nbytes / 1e6:.3g} MB | {peak_megabytes(work):.3g} MB"
         print(f"| {name} | {times[1] / times[0]:.1f}× | {memory} |")
 
 

@@ -43,9 +43,10 @@ def read_groups(groups: Any, n: int) -> Array:
 
 
 def make_splits(cv: Any, table: Table) -> list[Split]:
-    n, groups = table.row_count, table.groups
+    n = table.row_count
+    groups = None if table.groups is None else np.unique(table.groups, return_inverse=True)
     if isinstance(cv, Integral | str):
-        units, kind = (n, "rows") if groups is None else (len(np.unique(groups)), "groups")
+        units, kind = (n, "rows") if groups is None else (len(groups[0]), "groups")
         if isinstance(cv, str) and cv != "loo":
             raise ValueError(f'cv is {cv!r}. The only word it takes is "loo", for leave-one-out.')
         count = units if isinstance(cv, str) else int(cv)
@@ -81,7 +82,7 @@ def _ask_splitter(splitter: Any, table: Table) -> Iterable[Any]:
     return splitter.split(np.zeros((table.row_count, 1)), labels, table.groups)
 
 
-def _checked(pair: Any, number: int, n: int, groups: Array | None) -> Split:
+def _checked(pair: Any, number: int, n: int, groups: tuple[Array, Array] | None) -> Split:
     if not isinstance(pair, Iterable) or len(sides := list(pair)) != 2:
         raise ValueError(f"Fold {number} is not a pair. Give (training rows, validation rows).")
     train, valid = (_row_numbers(side, number, n) for side in sides)
@@ -91,11 +92,14 @@ def _checked(pair: Any, number: int, n: int, groups: Array | None) -> Split:
         raise ValueError(
             f"Fold {number} has row {train[held_out[train]][0]} on both sides. Keep it on one."
         )
-    if groups is not None and (shared := np.intersect1d(groups[train], groups[valid])).size:
-        raise ValueError(
-            f"Fold {number} has group {shared[0].item()!r} on both sides ({shared.size} such in "
-            "all). Split by group: pass a count as cv, or a splitter such as GroupKFold."
-        )
+    if groups is not None:
+        labels, codes = groups
+        here, there = (np.bincount(codes[side], minlength=len(labels)) for side in (train, valid))
+        if (shared := labels[here * there > 0]).size:
+            raise ValueError(
+                f"Fold {number} has group {shared[0].item()!r} on both sides ({shared.size} such "
+                "in all). Split by group: pass a count as cv, or a splitter such as GroupKFold."
+            )
     if held_out.sum() < len(valid):
         raise ValueError(f"Fold {number} holds a row out twice. List each validation row once.")
     return Split(valid, None if np.array_equal(train, np.flatnonzero(~held_out)) else train)
