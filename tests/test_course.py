@@ -139,3 +139,15 @@ def test_links_and_code_in_the_docs(path, tmp_path, monkeypatch):
     names = {"__name__": "__main__"}
     for block in PYTHON.findall(text):
         exec(block, names)
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_cells_print_the_same_when_run_again_in_reverse(name, capsys):
+    names, cells = {}, [c.source for c in NOTEBOOKS[name].cells if c.cell_type == "code"]
+
+    def printed(source):
+        exec(source, names)
+        return capsys.readouterr().out
+
+    first = [printed(source) for source in cells]
+    assert [printed(source) for source in reversed(cells)] == first[::-1]

@@ -1,23 +1,18 @@
 """A scene at one position, without a browser: as a matplotlib picture, and as words."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
 
+from ..show.assets import STATIC
 from ..show.maths import decimal
 from .drawing import SHAPES, WIDTH, Mark, Panel, Reading, Text, Words
 from .packing import rounded
 
-COLOURS = {  # the light theme
-    "ink": "#1c2330",
-    "muted": "#566070",
-    "line": "#858e9c",
-    "local": "#0063a6",
-    "leaked": "#b84300",
-    "each": "#00704f",
-    "valid": "#8e2c9c",
-}
+LIGHT_THEME = (STATIC / "theme.css").read_text(encoding="utf-8").partition("}")[0]
+COLOURS = dict(re.findall(r"--(\w+): (#\w+)", LIGHT_THEME))
 MARKERS = {"circle": ("o", 12), "diamond": ("D", 12.7), "square": ("s", 16), "cross": ("+", 12)}
 
 

@@ -39,7 +39,7 @@ class Fitted(Displayed):
 
     def apply(self, rows: Any) -> Array:
         """Transform these rows, or predict for them. Nothing is learned from them."""
-        table = read_table(rows, self.exact, "rows", keep_frame=not self.step.needs_numbers)
+        table = read_table(rows, self.exact, "rows", not (self.exact or self.step.needs_numbers))
         table = line_up(table, self.columns, "rows", "the fitted step")
         with time_limit(self.exact):
             return self.step.apply(self, table).x
