@@ -25,12 +25,12 @@ def read_table(data: Any, exact: bool, role: str, keep_frame: bool = False) -> T
         if keep_frame:
             return Table(data.tocsr(), range(data.shape[1]), foreign=True)
         data = data.toarray()
-    values, columns = _values_and_columns(data, exact, role)
-    if 0 in values.shape:
-        empty = "rows" if values.shape[-2] == 0 else "columns"
-        raise ValueError(f"{role} has no {empty}. Give it at least one.")
     if hasattr(data, "dtypes") and data.ndim == 2 and (keep_frame or _holds_text(data)):
+        columns = _column_names(data, role)
+        _require_values(data.shape, role)
         return Table(data, columns, foreign=True)
+    values, columns = _values_and_columns(data, exact, role)
+    _require_values(values.shape, role)
     x = _numbers(values, exact, lambda where: f"Column {columns[where[-1]]!r} of {role}")
     return Table(x, columns, may_have_gaps=bool(gaps(x).any()))
 
@@ -120,12 +120,22 @@ def _values_and_columns(data: Any, exact: bool, role: str) -> tuple[Array, Colum
         values = _array(data, exact, role)
         values = values.reshape(-1, 1) if values.ndim < 2 else values
         return values, range(values.shape[-1])
-    names = tuple(data.columns)
+    names = _column_names(data, role)
+    return _frame_values(data, exact) if hasattr(data, "iloc") else np.asarray(data), names
+
+
+def _column_names(frame: Any, role: str) -> Columns:
+    names = tuple(frame.columns)
     if len(set(names)) < len(names):
         repeated = Counter(names).most_common(1)[0][0]
         raise ValueError(f"Column {repeated!r} appears twice in {role}. Rename or drop one.")
-    values = _frame_values(data, exact) if hasattr(data, "iloc") else np.asarray(data)
-    return values, names
+    return names
+
+
+def _require_values(shape: tuple[int, ...], role: str) -> None:
+    if 0 in shape:
+        empty = "rows" if shape[-2] == 0 else "columns"
+        raise ValueError(f"{role} has no {empty}. Give it at least one.")
 
 
 def _holds_text(frame: Any) -> bool:

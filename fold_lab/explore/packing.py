@@ -92,7 +92,7 @@ def option_label(control: Control, scene: Scene) -> str:
 
 def view_of(scene: Scene) -> View:
     packer = _Packer()
-    panels = [packer.panel(panel, scene.axes) for panel in scene.panels()]
+    panels = [packer.panel(panel, scene.axes) for panel in scene.drawn]
     controls = [
         control._asdict()
         | {"options": list(control.options), "value": option_label(control, scene)}

@@ -64,6 +64,11 @@ class Scene:
     def panels(self) -> list[Panel]:
         raise NotImplementedError
 
+    @cached_property
+    def drawn(self) -> list[Panel]:
+        """The panels, made once for the table, the summary and the still."""
+        return self.panels()
+
     def working(self, point: Point) -> Sheet | None:
         return None
 

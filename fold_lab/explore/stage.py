@@ -49,9 +49,8 @@ class Stage(Widget):
         return self.scene.changed(point=point_at(self.scene.axes, self.working["index"]))
 
     def _still(self) -> tuple[list[Panel], int]:
-        return [panel for panel in self.scene.panels() if panel.role != "each"], self.working[
-            "index"
-        ]
+        shown = [panel for panel in self.scene.drawn if panel.role != "each"]
+        return shown, self.working["index"]
 
     def _state(self, scene: Scene) -> dict[str, Any]:
         view = view_of(scene) | {"version": self.version + 1, "folded": self.folded}

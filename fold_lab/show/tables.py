@@ -93,10 +93,9 @@ def _(result: CrossValidation) -> Sheet:
     if result.error is not None:
         error = number(result.error)
         caption += f" Error {'≈ ' * error.rounded}{error.text}, the mean over the folds."
-    wide = (
-        max(len(fit.columns) for fit in result.folds[0].fitted) > 2 if result.folds[0].fitted else 0
-    )
-    folds = result.folds[: 2 if wide else MAX_FOLDS]
+    first = result.folds[0]
+    wide = any(len(fit.columns) > 2 for fit in first.fitted)
+    folds = [first, *result.folds[1 : 2 if wide else MAX_FOLDS]]
     if len(folds) < count:
         caption += f" The first {len(folds)} are shown; .folds has them all."
     return Sheet([f"Fold {k + 1}" for k in range(len(folds))], _fold_rows(folds), caption)
