@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arithmetic import Array
+from .arithmetic import Array, to_float
 from .intake import is_gap
 from .table import Table
 
@@ -78,7 +78,7 @@ def _ask_splitter(splitter: Any, table: Table) -> Iterable[Any]:
         if "Stratified" in type(splitter).__name__ and (y != y[0]).any():
             raise ValueError("A batch shares one split, so it cannot be stratified on differing y.")
         y = y[0]
-    labels = table._replace(y=y, foreign=True).in_floats().y
+    labels = None if y is None else to_float(y)
     return splitter.split(np.zeros((table.row_count, 1)), labels, table.groups)
 
 

@@ -125,7 +125,7 @@ def on_fold(fold: Fold, measure: Callable[[Run], Any]) -> Solver:
 
 
 def in_floats(fold: Fold) -> Fold:
-    train, valid = fold.training.in_floats(), fold.validation.in_floats()
+    train, valid = fold.in_floats()
     return Fold(train.x, valid.x, train.y, valid.y, exact=False)
 
 

@@ -148,6 +148,11 @@ def abridged(items: Iterable[Any], write: Any = number) -> list[Math]:
     return [*map(write, items[:3]), DOTS, write(items[-1])]
 
 
+def first_few(items: Any, most: int = MAX_TERMS) -> str:
+    """Names or labels as plain text, with dots for those beyond the first few."""
+    return ", ".join(map(str, items[:most])) + ", …" * (len(items) > most)
+
+
 def total(terms: Iterable[Math]) -> Math:
     return reduce(Math.__add__, terms)
 

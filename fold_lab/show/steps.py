@@ -23,6 +23,7 @@ from .maths import (
     abridged,
     call,
     equation,
+    first_few,
     listed,
     matrix,
     name,
@@ -57,7 +58,7 @@ def parameter_lines(fitted: Fitted) -> Lines:
         elif label == "constant":
             if value.any():
                 names = [repr(fitted.columns[j]) for j in np.unique(value.nonzero()[-1]).tolist()]
-                yield "constant columns", [", ".join(names[:6]) + ", …" * (len(names) > 6)]
+                yield "constant columns", [first_few(names)]
         elif label == "unique":
             if not value.all():
                 yield "note", ["variances tie, so the directions are not unique"]

@@ -8,7 +8,7 @@ from ..describing import describe
 from ..fold import Fold
 from ..results import CrossValidation, FoldResult
 from ..steps.base import Fitted
-from .maths import Line, abridged, decimal, equation, listed, number
+from .maths import Line, abridged, decimal, equation, first_few, listed, number
 from .sheet import Row, Sheet
 from .steps import account, parameter_lines
 from .working import HEADINGS, rows_line
@@ -35,13 +35,13 @@ def _(fold: Fold) -> Sheet:
         return Sheet(
             [""], [], f"A batch of folds: train {fold.train.shape}, valid {fold.valid.shape}."
         )
-    names = ", ".join(map(str, fold.columns[:6])) + ", …" * (len(fold.columns) > 6)
+    names = first_few(fold.columns)
     rows = [Row(names if fold.training.has_names else "x", [rows_line(side) for side in sides])]
     if fold.y_train is not None:
         cells: list[Line] = []
         for y in (fold.y_train, fold.y_valid):
             if y is None or y.dtype.kind == "U":
-                cells.append([] if y is None else [", ".join(y[:6]) + ", …" * (len(y) > 6)])
+                cells.append([] if y is None else [first_few(y)])
             else:
                 cells.append([listed(abridged(y))])
         rows.append(Row("y", cells))

@@ -14,7 +14,7 @@ from ..procedure import Comparison, Run, Stage
 from ..steps.base import Fitted
 from ..steps.reference import Reference
 from ..table import Table, pool
-from .maths import Line, Math, abridged, equation, listed, name, number, total, vector
+from .maths import Line, Math, abridged, equation, first_few, listed, name, number, total, vector
 from .sheet import Row, Sheet
 from .steps import MAX_COLUMNS, Account, Lines, account
 
@@ -130,7 +130,7 @@ def _predicted(
 ) -> Lines:
     predictions, y = stage.valid.x, before.y
     if stage.fitted.step.classifies:
-        yield "predictions", [", ".join(map(str, predictions[:8])) + ", …" * (len(predictions) > 8)]
+        yield "predictions", [first_few(predictions, 8)]
         if error is not None:
             yield "share misclassified", equation(error)
         return
