@@ -18,11 +18,16 @@ from types import ModuleType
 import sympy  # noqa: F401  (it loads sooner here than at the end of a long chain of imports)
 
 from . import datasets, examples
+from ._engine.running.forward import forward_in_time
+from ._engine.running.leak import measure_leak
+from ._engine.running.resampling import cross_validate
+from ._engine.working import supervised, tables  # noqa: F401  (they teach results to display)
+from ._engine.working.runs import working
+from .auditing import wording  # noqa: F401
 from .auditing.api import assert_no_leak, audit, check_split
 from .fold import Fold
 from .procedure import compare, run
-from .show import leak_size, reports, supervised, tables  # noqa: F401  (they teach results to display)
-from .show.working import working
+from .show import leak_size  # noqa: F401
 from .steps.base import Step
 from .steps.blocks import BlockWeights
 from .steps.group_mean import GroupMean
@@ -34,10 +39,7 @@ from .steps.ridge import Ridge
 from .steps.scale import MinMax, Standardize
 from .steps.select import BestPredictors
 from .steps.winsorize import Winsorize
-from .validation.forward import forward_in_time
-from .validation.leak import measure_leak
-from .validation.resampling import cross_validate
-from .validation.tuning import Tune
+from .tuning import Tune
 
 __all__ = [
     "PCA",

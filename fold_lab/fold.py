@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ._data.describing import Displayed
-from ._data.sides import read_sides, response_name, sides_as_given
-from ._data.table import Table
+from ._engine.inputs.describing import Displayed
+from ._engine.inputs.sides import read_sides, response_name, sides_as_given
+from ._engine.inputs.table import Table
 
 
 class Fold(Displayed):

@@ -6,9 +6,7 @@ some rows and transforms those rows; `apply` transforms other rows, and learns n
 
 from typing import Any
 
-from ._data.options import require_option
-from ._data.table import Table, pool, unpool
-from ._fitting.fitted import (
+from ._engine.fitting.fitted import (
     Applied,
     Rule,
     apply,
@@ -17,8 +15,10 @@ from ._fitting.fitted import (
     fit_and_predict,
     fitted_twice,
 )
-from ._fitting.records import Assessment, Comparison, FitOn, Run, ready_to_run
-from ._numeric.budget import budget
+from ._engine.fitting.records import Assessment, Comparison, FitOn, Run, ready_to_run
+from ._engine.inputs.options import require_option
+from ._engine.inputs.table import Table, pool, unpool
+from ._engine.numbers.budget import budget
 from .fold import Fold
 from .steps.base import Step
 from .summaries import mean_squared_error, share_misclassified

@@ -13,7 +13,7 @@ from fractions import Fraction
 
 import sympy as sp
 
-from ._numeric.surds import value
+from ._engine.numbers.surds import value
 
 # These limits keep every reply instant. No answer in the course comes near them.
 MAX_LENGTH = 120

@@ -5,17 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._data.options import require_count, require_number
-from ._data.table import Table
-from ._numeric.arithmetic import Array
-from ._numeric.sums import column_sums
-from ._screening import errors_on, read_counts
+from ._engine.inputs.options import require_count, require_number
+from ._engine.inputs.table import Table
+from ._engine.numbers.arithmetic import Array
+from ._engine.numbers.sums import column_sums
+from ._engine.running.resampling import cross_validate
+from ._engine.screening import errors_on, read_counts
 from .fold import Fold
 from .procedure import run
 from .steps.base import Fitted, Parameters, Step
 from .steps.ridge import Ridge
 from .summaries import as_row
-from .validation.resampling import cross_validate
 
 
 class Estimate(NamedTuple):

@@ -6,9 +6,9 @@ A flat array, such as the response, counts as one column.
 
 import numpy as np
 
-from ._numeric.arithmetic import Array, Number, tidy
-from ._numeric.eigen import Covariance
-from ._numeric.sums import (
+from ._engine.numbers.arithmetic import Array, Number, tidy
+from ._engine.numbers.eigen import Covariance
+from ._engine.numbers.sums import (
     average,
     careful_mean,
     deviations,

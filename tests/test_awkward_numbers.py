@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fold_lab as fl
-from fold_lab._numeric import surds
+from fold_lab._engine.numbers import surds
 
 both_arithmetics = pytest.mark.parametrize("exact", [True, False])
 

@@ -17,10 +17,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import fold_lab as fl
-from fold_lab._data import progress
-from fold_lab._numeric import sums
-from fold_lab._scikit.scoring import BY_COLUMN
-from fold_lab.validation import _batches
+from fold_lab._engine.inputs import progress
+from fold_lab._engine.numbers import sums
+from fold_lab._engine.running import batches
+from fold_lab._engine.scikit.scoring import BY_COLUMN
 
 STEPS = [fl.Impute(), fl.Standardize(), fl.PCA(2), fl.Ridge(2)]
 PIPELINE = make_pipeline(SimpleImputer(), StandardScaler(), PCA(2, svd_solver="full"), Ridge(2))
@@ -108,7 +108,7 @@ def test_each_fold_is_a_run(fit_on, steps):
 def test_many_data_sets_in_blocks_of_any_size(monkeypatch, block, steps):
     X, y = data(5, 23, 3)
     alone = [fl.cross_validate(STEPS, *pair) for pair in zip(X, y, strict=True)]
-    monkeypatch.setattr(_batches, "BLOCK", block)
+    monkeypatch.setattr(batches, "BLOCK", block)
     monkeypatch.setattr(sums, "PIECE", block)
     batch = fl.cross_validate(steps, X, y)
     np.testing.assert_allclose(batch.error, [one.error for one in alone])
@@ -228,7 +228,7 @@ def test_memory_stays_within_four_inputs_and_a_block(shape, cv, fit_on):
 def test_parameters_too_many_to_keep_are_still_there_when_asked_for(monkeypatch, fit_on):
     X, y = data(12, 30)
     kept = fl.cross_validate(STEPS, X, y, "loo", fit_on=fit_on)
-    monkeypatch.setattr(_batches, "BLOCK", 10)
+    monkeypatch.setattr(batches, "BLOCK", 10)
     refitted = pickle.loads(pickle.dumps(fl.cross_validate(STEPS, X, y, "loo", fit_on=fit_on)))
     X[:] = y[:] = 0
     for one, other in zip(kept.fitted[-1], refitted.fitted[-1], strict=True):

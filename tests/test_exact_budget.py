@@ -9,12 +9,12 @@ import pytest
 import sympy as sp
 
 import fold_lab as fl
-from fold_lab._numeric.budget import budget
+from fold_lab._engine.numbers.budget import budget
 
 SCALED_RIDGE = [fl.Standardize(), fl.Ridge(1)]
 CHAINS = """
 import numpy as np, sympy as sp, fold_lab as fl
-from fold_lab._numeric.budget import budget
+from fold_lab._engine.numbers.budget import budget
 x = np.random.default_rng(0).integers(1, 20, (6, 3))
 fold = fl.Fold(x[1:, :2], x[:1, :2], x[1:, 2], x[:1, 2])
 chains = [

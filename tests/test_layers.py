@@ -14,11 +14,8 @@ import fold_lab
 
 PACKAGE = Path(fold_lab.__file__).parent
 LAYERS = [
-    {"_numeric"},
-    {"summaries", "_data"},
-    {"fold"},
-    {"steps", "procedure", "validation", "_fitting", "_scikit"},
-    {"auditing", "datasets", "examples", "simulations", "_screening", "reading"},
+    {"_engine", "summaries", "fold", "steps", "procedure", "loop", "tuning"},
+    {"auditing", "datasets", "examples", "simulations", "reading"},
     {"show"},
     {"explore"},
     {"practice"},
@@ -71,9 +68,9 @@ def test_the_audits_imports_make_no_circle():
 @pytest.mark.parametrize(
     "planted",
     [
-        "from ..show import maths",
+        "from ..show import pages",
         "from .. import show",
-        "from fold_lab.show.maths import decimal",
+        "from fold_lab.show.pages import page",
         "import fold_lab.explore",
         "import fold_lab as fl",
         "def late():\n    from fold_lab import working",

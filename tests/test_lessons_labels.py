@@ -19,11 +19,11 @@ from test_scenes import assert_inside, filled_in, results
 
 import fold_lab as fl
 from fold_lab import explore
+from fold_lab._engine.working.sheet import as_text
 from fold_lab.course.lessons import lessons
 from fold_lab.explore.lattice import point_at
 from fold_lab.explore.packing import view_of
 from fold_lab.explore.scenes.pure_noise import COUNTS, _leanings
-from fold_lab.show.sheet import as_text
 
 MSE = "neg_mean_squared_error"
 

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 import fold_lab as fl
 from fold_lab import explore
-from fold_lab._numeric.budget import TooHard
+from fold_lab._engine.numbers.budget import TooHard
 from fold_lab.explore.drawing import WIDTH, LogScale, scale_over
 from fold_lab.explore.following import Slots
 from fold_lab.explore.lattice import point_at

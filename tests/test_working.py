@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from sympy.parsing.sympy_parser import parse_expr
 
 import fold_lab as fl
-from fold_lab.show.maths import decimal, number
-from fold_lab.show.sheet import mathml
+from fold_lab._engine.working.maths import decimal, number
+from fold_lab._engine.working.sheet import mathml
 
 RIDGE = [fl.Standardize(), fl.Ridge(1, "mean")]
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .._data import frames
-from .._data.other_frames import as_narwhals, like_narwhals
+from .._engine.inputs import frames
+from .._engine.inputs.other_frames import as_narwhals, like_narwhals
 
 
 def as_frame(data: Any) -> pd.DataFrame:

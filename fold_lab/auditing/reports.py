@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from .._data.describing import Displayed
+from .._engine.inputs.describing import Displayed
 
 Kind = Literal["labels", "predictors", "refit"]
 

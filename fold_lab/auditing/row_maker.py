@@ -8,8 +8,8 @@ import narwhals as nw
 import numpy as np
 import pandas as pd
 
-from .._data.frames import is_other_frame
-from .._data.other_frames import as_narwhals, like_narwhals
+from .._engine.inputs.frames import is_other_frame
+from .._engine.inputs.other_frames import as_narwhals, like_narwhals
 from .column import Column, Family
 from .containers import like
 from .inputs import read_pair

@@ -10,7 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ..show.sheet import mathml
+from .._engine.working.sheet import mathml
 
 
 class _Renderer(IPythonRenderer):

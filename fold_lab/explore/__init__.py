@@ -10,8 +10,8 @@ from typing import Any
 import sympy as sp
 
 from .. import examples
-from .._data.options import require_option
-from .._numeric.arithmetic import Number
+from .._engine.inputs.options import require_option
+from .._engine.numbers.arithmetic import Number
 from ..fold import Fold
 from .choosing import lasso_penalty as lasso_penalty
 from .choosing import nested as nested

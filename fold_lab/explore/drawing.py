@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._numeric.arithmetic import Array
+from .._engine.numbers.arithmetic import Array
 from .phrases import Part, Reading, Text, Words, readings, shortened, width_of
 from .scales import LogScale, Scale, scale_over
 

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from .._numeric.arithmetic import Array
-from ..show.sheet import Sheet
+from .._engine.numbers.arithmetic import Array
+from .._engine.working.sheet import Sheet
 
 NOISE = 1e-11
 SLOT = re.compile(r"<mtext>moving(\d+)</mtext>")

@@ -9,9 +9,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 import sympy as sp
 
-from .._numeric import surds
-from .._numeric.arithmetic import Array
-from ..show.maths import decimal, number
+from .._engine.numbers import surds
+from .._engine.numbers.arithmetic import Array
+from .._engine.working.maths import decimal, number
 
 Point = tuple[sp.Expr, ...]
 

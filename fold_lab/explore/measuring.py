@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..validation.leak import MeasuredLeak
+from .._engine.running.leak import MeasuredLeak
 from .scenes.leak_chart import LeakChart, Leaks
 from .scenes.leak_sign import LeakSign
 from .scenes.moving_split import MovingSplit

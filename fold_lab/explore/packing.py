@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._numeric.arithmetic import Array
+from .._engine.numbers.arithmetic import Array
 from .drawing import WIDTH, Panel, SvgMark
 from .following import Slots
 from .lattice import Axis, Point, index_of, point_at

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._numeric.arithmetic import Array
-from ..show.maths import decimal
+from .._engine.numbers.arithmetic import Array
+from .._engine.working.maths import decimal
 
 
 class Reading(NamedTuple):

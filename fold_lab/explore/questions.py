@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..show.maths import decimal
+from .._engine.working.maths import decimal
 from .drawing import Panel, Target
 from .phrases import Reading, at, words
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..show.maths import decimal
+from .._engine.working.maths import decimal
 from .lattice import multiples, round_step
 
 

@@ -7,12 +7,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from .._numeric.arithmetic import Array, exact_number, gaps, to_float
-from .._numeric.budget import TooHard
+from .._engine.numbers.arithmetic import Array, exact_number, gaps, to_float
+from .._engine.numbers.budget import TooHard
+from .._engine.working.runs import HEADINGS, working
+from .._engine.working.sheet import Sheet
 from ..fold import Fold
 from ..procedure import FitOn, Run, run
-from ..show.sheet import Sheet
-from ..show.working import HEADINGS, working
 from ..steps.base import Step
 from .drawing import TOP, WIDTH, Panel, shortened
 from .following import Slots, cases_in

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import traitlets
 
-from .._data.options import require_option
+from .._engine.inputs.options import require_option
 from ..show.pages import write_single_page
 from ..show.widget import Bundle, Widget
 from .drawing import Panel

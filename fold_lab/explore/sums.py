@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..show.maths import Line, Math, abridged, approximately, decimal, equation, number, total
+from .._engine.working.maths import (
+    Line,
+    Math,
+    abridged,
+    approximately,
+    decimal,
+    equation,
+    number,
+    total,
+)
 
 
 def share(count: int, of: int) -> Line:

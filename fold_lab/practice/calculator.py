@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from ..show.maths import decimal, number
+from .._engine.working.maths import decimal, number
 from .marking import plain
 
 DIGITS = 5

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from .._engine.working.maths import vector
 from ..fold import Fold
 from ..procedure import Run, compare
-from ..show.maths import vector
 from ..steps.blocks import BlockWeights
 from ..steps.pca import PCA
 from ..steps.ridge import Ridge

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from math import ceil, inf, isclose
 from typing import NamedTuple
 
-from ..show.maths import decimal
+from .._engine.working.maths import decimal
 from .dice import Dice
 from .marking import DIGITS, Wrong, is_close, leading_place
 

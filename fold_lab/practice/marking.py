@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import sympy as sp
 
-from .._numeric import surds
+from .._engine.numbers import surds
 from ..reading import last_place, read_number
 
 DIGITS = 3

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._data.table import Table
-from .._numeric.arithmetic import gaps
+from .._engine.inputs.table import Table
+from .._engine.numbers.arithmetic import gaps
 from ..fold import Fold
 from ..procedure import FitOn, Run, run
 from ..steps.base import Parameters, Step

@@ -4,8 +4,8 @@ import html
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..show.maths import Line
-from ..show.sheet import Sheet, as_html, as_markdown, as_text
+from .._engine.working.maths import Line
+from .._engine.working.sheet import Sheet, as_html, as_markdown, as_text
 from .plots import Plot
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .._data.describing import describe
+from .._engine.inputs.describing import describe
 from ..auditing.reports import Audit
 from .marking import Wrong
 from .problems import LETTERS, Draft, Problem

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from math import isnan
 from typing import Any, NamedTuple
 
+from .._engine.working.sheet import Row, Sheet
 from ..fold import Fold
-from ..show.sheet import Row, Sheet
 from ..steps.ridge import Ridge
 from .calculator import shown
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from .._data.describing import describe
-from ..validation.leak import MeasuredLeak
+from .._engine.inputs.describing import describe
+from .._engine.running.leak import MeasuredLeak
+from .._engine.working.maths import decimal
+from .._engine.working.sheet import escape_markdown
 from .colours import COLOURS
-from .maths import decimal
-from .sheet import escape_markdown
 
 MAX_LINES = 100  # of pairs; more would be a solid block
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from .._data.table import Columns, Table
-from .._fitting.fitted import Fitted, Parameters, fit_rows
-from .._numeric.arithmetic import Array
+from .._engine.fitting.fitted import Fitted, Parameters, fit_rows
+from .._engine.inputs.table import Columns, Table
+from .._engine.numbers.arithmetic import Array
 
 
 class Step:

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from .._data.blocks import Blocks, block_positions, read_blocks
-from .._data.options import require_option
-from .._fitting.odd_columns import ConstantRule, is_constant, one_where
-from .._numeric.arithmetic import sqrt
+from .._engine.fitting.odd_columns import ConstantRule, is_constant, one_where
+from .._engine.inputs.blocks import Blocks, block_positions, read_blocks
+from .._engine.inputs.options import require_option
+from .._engine.numbers.arithmetic import sqrt
 from ..summaries import as_row, mean, variance
 from .base import Array, Columns, Fitted, Parameters, Step, Table
 

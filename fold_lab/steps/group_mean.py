@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from .._data.columns import position_of
-from .._data.intake import response_column
-from .._numeric.groups import look_up, means_by_group, with_column
+from .._engine.inputs.columns import position_of
+from .._engine.inputs.intake import response_column
+from .._engine.numbers.groups import look_up, means_by_group, with_column
 from ..summaries import mean
 from .base import Array, Fitted, Parameters, Step, Table
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .._data.options import require_option
-from .._fitting.odd_columns import require_observed
-from .._numeric.arithmetic import fill_gaps
+from .._engine.fitting.odd_columns import require_observed
+from .._engine.inputs.options import require_option
+from .._engine.numbers.arithmetic import fill_gaps
 from ..summaries import as_row, mean, quantiles
 from .base import Array, Fitted, Parameters, Step, Table
 

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from .._data.options import require_number, require_option
-from .._fitting.odd_columns import require_positive, smallest_positive
-from .._numeric.arithmetic import Number, like, log
+from .._engine.fitting.odd_columns import require_positive, smallest_positive
+from .._engine.inputs.options import require_number, require_option
+from .._engine.numbers.arithmetic import Number, like, log
 from ..summaries import as_row
 from .base import Array, Fitted, Parameters, Step, Table
 

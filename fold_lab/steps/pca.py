@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from .._data.options import require_count, require_option
-from .._numeric.eigen import principal_axes
-from .._numeric.linear import times
+from .._engine.inputs.options import require_count, require_option
+from .._engine.numbers.eigen import principal_axes
+from .._engine.numbers.linear import times
 from ..summaries import as_row, covariance, mean
 from .base import Array, Columns, Fitted, Parameters, Step, Table
 

@@ -4,9 +4,9 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from .._data.intake import line_up
-from .._fitting.chain import as_steps
-from .._fitting.fitted import Wrapper, apply, can_be_exact, fit, read_for
+from .._engine.fitting.chain import as_steps
+from .._engine.fitting.fitted import Wrapper, apply, can_be_exact, fit, read_for
+from .._engine.inputs.intake import line_up
 from .base import Columns, Fitted, Step, Table
 
 

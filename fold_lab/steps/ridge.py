@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .._data.intake import response_column
-from .._data.options import require_number, require_option
-from .._numeric.arithmetic import Number
-from .._numeric.linear import dot, for_each_row, solve_penalised
-from .._numeric.sums import deviations
+from .._engine.inputs.intake import response_column
+from .._engine.inputs.options import require_number, require_option
+from .._engine.numbers.arithmetic import Number
+from .._engine.numbers.linear import dot, for_each_row, solve_penalised
+from .._engine.numbers.sums import deviations
 from ..summaries import as_row, mean
 from .base import Array, Fitted, Parameters, Step, Table
 

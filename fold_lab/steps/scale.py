@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from .._data.options import require_option
-from .._fitting.odd_columns import ConstantRule, is_constant, one_where
-from .._numeric.arithmetic import ends, is_noise, sqrt
+from .._engine.fitting.odd_columns import ConstantRule, is_constant, one_where
+from .._engine.inputs.options import require_option
+from .._engine.numbers.arithmetic import ends, is_noise, sqrt
 from ..summaries import as_row, mean, variance
 from .base import Array, Fitted, Parameters, Step, Table
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._data.columns import VARIES
-from .._data.intake import response_column
-from .._data.options import require_count
-from .._fitting.odd_columns import one_where
-from .._numeric.arithmetic import to_float
-from .._numeric.groups import entries
-from .._numeric.linear import squared_lengths, times
-from .._numeric.sums import deviations
+from .._engine.fitting.odd_columns import one_where
+from .._engine.inputs.columns import VARIES
+from .._engine.inputs.intake import response_column
+from .._engine.inputs.options import require_count
+from .._engine.numbers.arithmetic import to_float
+from .._engine.numbers.groups import entries
+from .._engine.numbers.linear import squared_lengths, times
+from .._engine.numbers.sums import deviations
 from ..summaries import as_row, mean
 from .base import Array, Columns, Fitted, Parameters, Step, Table
 

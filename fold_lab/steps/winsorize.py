@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from .._data.options import require_number
-from .._fitting.odd_columns import require_observed
-from .._numeric.arithmetic import Number, larger, smaller
+from .._engine.fitting.odd_columns import require_observed
+from .._engine.inputs.options import require_number
+from .._engine.numbers.arithmetic import Number, larger, smaller
 from ..summaries import as_row, quantiles
 from .base import Array, Fitted, Parameters, Step, Table
 

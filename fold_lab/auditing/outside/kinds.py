@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..._data.frames import is_other_frame
+from ..._engine.inputs.frames import is_other_frame
 from ..containers import as_frame
 
 ARRAYS = np.ndarray, pd.DataFrame, pd.Series, pd.Index, pd.api.extensions.ExtensionArray

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.working.maths import equation
+from ..._engine.working.runs import working
+from ..._engine.working.sheet import Row, Sheet
 from ...procedure import Run
-from ...show.maths import equation
-from ...show.sheet import Row, Sheet
-from ...show.working import working
 from ...steps.base import Step
 from ...steps.ridge import Ridge
 from ...steps.select import BestPredictors

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..._numeric.arithmetic import Array, to_float
+from ..._engine.numbers.arithmetic import Array, to_float
+from ..._engine.running.resampling import cross_validate
+from ..._engine.working.tables import row_ranges
 from ...fold import Fold
-from ...show.tables import row_ranges
-from ...validation.resampling import cross_validate
 from ..scene import MAX_ROWS, Scene
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array, gaps
+from ..._engine.numbers.arithmetic import Array, gaps
+from ..._engine.working.maths import Line, equation, number
+from ..._engine.working.sheet import Row, Sheet
 from ...procedure import Run
-from ...show.maths import Line, equation, number
-from ...show.sheet import Row, Sheet
 from ...steps.base import Fitted, Parameters, Step, Table
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
 from ..questions import Place, Question

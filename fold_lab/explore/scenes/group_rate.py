@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.working.maths import decimal
+from ..._engine.working.runs import working
+from ..._engine.working.sheet import Sheet
 from ...procedure import Run
-from ...show.maths import decimal
-from ...show.sheet import Sheet
-from ...show.working import working
 from ...steps.base import Fitted, Parameters, Step, Table
 from ...steps.group_mean import GroupMean
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ..._data.intake import read_table
-from ..._numeric.arithmetic import Array
+from ..._engine.inputs.intake import read_table
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.running.resampling import cross_validate
+from ..._engine.running.results import CrossValidation
+from ..._engine.working.runs import HEADINGS
+from ..._engine.working.sheet import Row, Sheet
 from ...procedure import FitOn
-from ...show.sheet import Row, Sheet
-from ...show.working import HEADINGS
-from ...validation.resampling import cross_validate
-from ...validation.results import CrossValidation
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over, shortened
 from ..lattice import Point
 from ..questions import Pick, Question

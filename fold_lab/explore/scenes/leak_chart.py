@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..._data.options import require_number
+from ..._engine.inputs.options import require_number
 from ..drawing import TOP, WIDTH, Panel, Reading, Readout, Scale, scale_over, shortened
 from ..scene import Scene
 

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ... import simulations
-from ..._data.options import require_number
-from ..._numeric.arithmetic import Array
+from ..._engine.inputs.options import require_number
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.running.resampling import cross_validate
 from ...procedure import FitOn
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from ...validation.resampling import cross_validate
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
 from ..questions import Pick, Question
 from ..scene import Control, Scene

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array, to_float
+from ..._engine.numbers.arithmetic import Array, to_float
+from ..._engine.working.maths import Line
+from ..._engine.working.runs import HEADINGS, working
+from ..._engine.working.sheet import Row, Sheet
 from ...procedure import Comparison, FitOn, compare
-from ...show.maths import Line
-from ...show.sheet import Row, Sheet
-from ...show.working import HEADINGS, working
 from ...steps.scale import Standardize
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over, shortened
 from ..following import Slots

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import sympy as sp
 
-from ...validation.leak import MeasuredLeak
+from ..._engine.running.leak import MeasuredLeak
 from ..drawing import TOP, WIDTH, Panel, Reading, Scale, Words, scale_over, shortened
 from ..lattice import Axis, Point
 from ..questions import Pick, Question

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array, tidy
+from ..._engine.numbers.arithmetic import Array, tidy
+from ..._engine.working.maths import Line, equation, number, total
+from ..._engine.working.runs import working
+from ..._engine.working.sheet import Row, Sheet
 from ...procedure import Run
-from ...show.maths import Line, equation, number, total
-from ...show.sheet import Row, Sheet
-from ...show.working import working
 from ...steps.base import Step
 from ...steps.scale import Standardize
 from ..drawing import TOP, Panel, Reading, Scale, Words, scale_over

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._data.options import require_number
-from ..._numeric.arithmetic import Array
+from ..._engine.inputs.options import require_number
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.running.resampling import cross_validate
+from ..._engine.running.results import CrossValidation
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from ...validation.resampling import cross_validate
-from ...validation.results import CrossValidation
-from ...validation.tuning import Tune
+from ...tuning import Tune
 from ..drawing import TOP, WIDTH, Panel, Reading, Scale, readings, scale_over
 from ..lattice import Axis, Point
 from ..questions import Pick, Question

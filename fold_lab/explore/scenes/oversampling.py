@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..._numeric.arithmetic import Array, exact_number, to_float
+from ..._engine.numbers.arithmetic import Array, exact_number, to_float
+from ..._engine.working.maths import Line, Math, equation, listed, number
+from ..._engine.working.sheet import Row, Sheet
 from ...fold import Fold
-from ...show.maths import Line, Math, equation, listed, number
-from ...show.sheet import Row, Sheet
 from ..drawing import TOP, WIDTH, Panel, Reading, Words, scale_over, shortened
 from ..following import Slots
 from ..lattice import Axis, Point, index_of

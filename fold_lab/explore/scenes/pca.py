@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array
+from ..._engine.numbers.arithmetic import Array
 from ...procedure import Run
 from ...steps.base import Step
 from ...steps.pca import PCA

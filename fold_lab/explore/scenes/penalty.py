@@ -7,11 +7,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.working.maths import equation, number
+from ..._engine.working.sheet import Row, Sheet
 from ...fold import Fold
 from ...procedure import run
-from ...show.maths import equation, number
-from ...show.sheet import Row, Sheet
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
 from ..drawing import TOP, WIDTH, LogScale, Panel, Reading, Scale, scale_over

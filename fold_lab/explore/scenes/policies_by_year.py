@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..._data.intake import read_groups
-from ..._numeric.arithmetic import Array
-from ...show.sheet import Row, Sheet
+from ..._engine.inputs.intake import read_groups
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.working.sheet import Row, Sheet
 from ..drawing import TOP, WIDTH, Panel, Reading, shortened
 from ..lattice import Point
 from ..scene import Control, Scene

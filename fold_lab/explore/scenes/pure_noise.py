@@ -8,11 +8,11 @@ import numpy as np
 import sympy as sp
 
 from ... import simulations
-from ..._numeric.arithmetic import Array
-from ..._screening import KEPT, folds_of, selections, squared_distances
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.screening import KEPT, folds_of, selections, squared_distances
+from ..._engine.working.runs import HEADINGS
+from ..._engine.working.sheet import Row, Sheet
 from ...procedure import FitOn
-from ...show.sheet import Row, Sheet
-from ...show.working import HEADINGS
 from ..drawing import TOP, WIDTH, LogScale, Panel, Reading, scale_over
 from ..lattice import Axis, Point
 from ..questions import Pick, Question

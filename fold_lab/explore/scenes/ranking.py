@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array
-from ...show.sheet import Row, Sheet
-from ...validation.results import CrossValidation
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.running.results import CrossValidation
+from ..._engine.working.sheet import Row, Sheet
 from ..drawing import TOP, WIDTH, Panel, scale_over, shortened
 from ..lattice import Point
 from ..questions import Pick, Question

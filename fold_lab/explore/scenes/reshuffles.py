@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array
-from ...validation.resampling import cross_validate
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.running.resampling import cross_validate
 from ..drawing import TOP, WIDTH, Panel, Reading, Scale, scale_over
 from ..lattice import Axis, Point
 from ..questions import Pick, Question

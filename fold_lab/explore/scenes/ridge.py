@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from ... import examples
-from ..._numeric.arithmetic import Array, Number
+from ..._engine.numbers.arithmetic import Array, Number
+from ..._engine.working.maths import decimal, first_few
+from ..._engine.working.runs import HEADINGS, working
+from ..._engine.working.sheet import Sheet
 from ...fold import Fold
 from ...procedure import Run, compare
-from ...show.maths import decimal, first_few
-from ...show.sheet import Sheet
-from ...show.working import HEADINGS, working
 from ...steps.base import Step
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._data.options import require_option
+from ..._engine.inputs.options import require_option
 from ...procedure import Run
 from ...steps.base import Step
 from ...steps.scale import MinMax, Standardize

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._numeric.arithmetic import Array, exact_number
+from ..._engine.numbers.arithmetic import Array, exact_number
 from ...fold import Fold
 from ..lattice import Axis, label
 from ..scene import Scene

@@ -5,17 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._numeric.arithmetic import to_float
+from ..._engine.numbers.arithmetic import to_float
+from ..._engine.running.resampling import cross_validate
+from ..._engine.working.runs import working
+from ..._engine.working.sheet import Sheet
 from ...fold import Fold
 from ...procedure import Comparison, FitOn, Run, compare
-from ...show.sheet import Sheet
-from ...show.working import working
 from ...steps.base import Step
 from ...steps.impute import Impute
 from ...steps.pca import PCA
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from ...validation.resampling import cross_validate
 from ..drawing import TOP, WIDTH, Panel, Reading, readings
 from ..lattice import Point
 from ..questions import Pick, Question

@@ -7,10 +7,10 @@ from math import comb
 import numpy as np
 import sympy as sp
 
-from ..._data.options import require_count, require_number
-from ..._numeric.arithmetic import Array
-from ...show.maths import equation
-from ...show.sheet import Row, Sheet
+from ..._engine.inputs.options import require_count, require_number
+from ..._engine.numbers.arithmetic import Array
+from ..._engine.working.maths import equation
+from ..._engine.working.sheet import Row, Sheet
 from ..drawing import TOP, WIDTH, Panel, Reading, Scale
 from ..following import Slots
 from ..lattice import Axis, Point

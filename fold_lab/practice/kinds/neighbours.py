@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from statistics import pvariance
 
-from ...show.sheet import Sheet
+from ..._engine.working.sheet import Sheet
 from ..accounts import moments
 from ..calculator import averaged, line, listed, shown, squares, term
 from ..catalogue import kind

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..._engine.running.resampling import cross_validate
 from ...fold import Fold
 from ...procedure import FitOn, run
 from ...steps.base import Step
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from ...validation.resampling import cross_validate
 from ..accounts import ridge_error
 from ..calculator import averaged, line
 from ..catalogue import kind

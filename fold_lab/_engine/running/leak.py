@@ -1,0 +1,114 @@
+"""Does the leak matter for this data, and which step is to blame? Move the split, and see."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..fitting.fitted import classifies
+from ..inputs.describing import Pictured
+from ..inputs.progress import with_progress
+from ..numbers.arithmetic import Array
+from .reshuffling import reshuffled
+from .results import CrossValidation
+from .study import read_study
+
+
+def measure_leak(
+    steps: Any,
+    X: Any,
+    y: Any,
+    cv: Any = 5,
+    groups: Any = None,
+    scoring: Any = None,
+    sample_weight: Any = None,
+    repeats: int = 1,
+    progress: bool = True,
+) -> "MeasuredLeak":
+    """Cross-validate with the split before the first step, after it, after the second, and so on.
+
+    The arguments are those of `cross_validate`. `repeats` deals the folds afresh that many times.
+
+    >>> X, y = fl.examples.six_rows()
+    >>> leak = fl.measure_leak([fl.Impute(), fl.Standardize(), fl.Ridge()], X, y, cv=3)
+    >>> leak.by_step.error.round(2).tolist(), round(leak.difference, 2)
+    ([1.99, 0.95, 2.49], 0.5)
+    """
+    study = read_study(steps, X, y, groups, sample_weight, exact=False).seeded()
+    if study.model is None:
+        raise ValueError("There is no score to compare. End the steps with a model.")
+    if study.table.is_batch:
+        raise ValueError("measure_leak takes one data set. For many, use cross_validate.")
+    shuffles = reshuffled(cv, repeats, study.table, classifies(study.model))
+    runner = study.runner(shuffles, scoring, "Cross-validating" if progress else None)
+    everywhere = runner.validate_everywhere(study.chain, study.table)
+    label = "Moving the split" if progress else None
+    names, results = zip(*with_progress(everywhere, len(study.chain), label), strict=True)
+    if len(results) == 1:
+        raise ValueError(
+            f"Nothing is fitted before {study.model!r}, so there is no leak to measure. Pass the "
+            "raw data, and the preprocessing as steps."
+        )
+    return MeasuredLeak(list(results), list(names), repeats)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class MeasuredLeak(Pictured):
+    """`results[k]` is the cross-validation with the first k steps fitted before the split."""
+
+    results: Sequence[CrossValidation]
+    names: Sequence[str]  # of the last step before each split
+    repeats: int
+
+    @property
+    def local(self) -> CrossValidation:
+        return self.results[0]
+
+    @property
+    def leaked(self) -> CrossValidation:
+        return self.results[-1]
+
+    @property
+    def is_paired(self) -> bool:
+        """Do both sides have the very same folds? Not if a sampler came before the split."""
+        return self.leaked.splits is self.local.splits
+
+    @property
+    def values(self) -> Array:
+        """At each place for the split: the score, or without `scoring` the error."""
+        return np.array([_by_fold(result).mean() for result in self.results])
+
+    @property
+    def difference(self) -> float:
+        """Leaked minus fold-local."""
+        return float(self.values[-1] - self.values[0])
+
+    def trials(self, result: CrossValidation) -> Array:
+        """One value for each fold; or with `repeats`, the mean of each reshuffle."""
+        if self.repeats == 1:
+            return _by_fold(result)
+        return _by_fold(result).reshape(self.repeats, -1).mean(axis=1)
+
+    @property
+    def by_step(self) -> Any:
+        """A DataFrame with a row for each place where the split could come."""
+        import pandas as pd
+
+        values, trials = self.values, [self.trials(result) for result in self.results]
+        columns = {
+            "last_before_split": self.names,
+            "error": [result.error for result in self.results],
+            "score": values,
+            "difference": values - values[0],
+            "added_by_step": np.diff(values, prepend=values[0]),
+            "lowest": [each.min() for each in trials],
+            "highest": [each.max() for each in trials],
+        }
+        if self.local.scores is None:
+            del columns["score"]
+        return pd.DataFrame(columns, pd.RangeIndex(len(values), name="steps_before_split"))
+
+
+def _by_fold(result: CrossValidation) -> Array:
+    return np.asarray(result.errors if result.scores is None else result.scores)

@@ -1,0 +1,160 @@
+"""What cross-validation returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..fitting.fitted import Fitted
+from ..fitting.records import Assessment
+from ..inputs.describing import Displayed
+from ..inputs.table import Table
+from ..numbers.arithmetic import Array, tidy
+from .splits import Split
+
+
+class Outcome(NamedTuple):
+    """One turn of the loop: its fitted preprocessing, its model, and what that was asked about."""
+
+    fits: list[Fitted]
+    assessment: Assessment
+    valid: Table
+
+    @property
+    def all_fits(self) -> list[Fitted]:
+        model = self.assessment.fitted
+        return [*self.fits, model] if model else self.fits
+
+
+class OnDemand(Sequence[Any]):
+    """A list whose items are made when they are asked for. It is pickled as a plain list."""
+
+    def __init__(self, make: Callable[[int], Any], count: int) -> None:
+        self._make, self._indexes = make, range(count)
+
+    def __len__(self) -> int:
+        return len(self._indexes)
+
+    def __getitem__(self, index: Any) -> Any:
+        k = self._indexes[index]
+        return [self._make(one) for one in k] if isinstance(k, range) else self._make(k)
+
+    def __reduce__(self) -> Any:
+        return list, (list(self),)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} folds; look at one with [0]>"
+
+
+class ForEachDataSet(list[Any]):
+    """A parameter whose values in the data sets of a batch cannot be stacked into one array."""
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class FoldResult(Displayed):
+    """One fold: its rows, its fitted steps, and how it did."""
+
+    train_rows: tuple[int, ...]
+    valid_rows: tuple[int, ...]
+    fitted: tuple[Fitted, ...]
+    predictions: Array | None
+    error: Any
+    score: Any
+
+    @property
+    def refitted(self) -> tuple[Fitted | None, ...]:
+        return tuple(fit.second_fit for fit in self.fitted)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CrossValidation(Displayed):
+    """For a batch of data sets, every number here has the data sets as its first axis."""
+
+    fit_on: str
+    set_count: int | None
+    splits: Sequence[Split]
+    fits: Sequence[Sequence[Fitted]]
+    fold_predictions: Array | None  # fold after fold
+    errors: Array | None
+    scores: Array | None = None
+    scoring: str | None = None
+
+    @property
+    def row_count(self) -> int:
+        return self.splits[0].row_count
+
+    @property
+    def error(self) -> Any:
+        """The mean over the folds of the mean squared error, or of the share misclassified."""
+        return _mean_of_folds(self.errors)
+
+    @property
+    def score(self) -> Any:
+        """The mean over the folds of the `scoring`. Higher is better, as in scikit-learn."""
+        return _mean_of_folds(self.scores)
+
+    @cached_property
+    def predictions(self) -> Array | None:
+        """Each row's prediction from the fold that held it out, or a gap if none did.
+
+        If rows are held out more than once, there is an axis of repeats before the rows.
+        """
+        made = self.fold_predictions
+        if made is None:
+            return None
+        rows = np.concatenate([split.valid for split in self.splits])
+        repeats = int(np.bincount(rows).max())
+        shape = (*made.shape[:-1], repeats, self.row_count)
+        result = np.full(shape, np.nan if made.dtype.kind in "biuf" else None)
+        result[..., _times_seen_before(rows) if repeats > 1 else 0, rows] = made
+        return result if repeats > 1 else result[..., 0, :]
+
+    @property
+    def folds(self) -> Sequence[FoldResult]:
+        return OnDemand(self._fold, len(self.splits))
+
+    @property
+    def fitted(self) -> list[tuple[Fitted, ...]]:
+        """Each fold's fitted steps."""
+        return [fold.fitted for fold in self.folds]
+
+    def to_frame(self) -> Any:
+        """A DataFrame with a row for each fold, or for each fold of each data set."""
+        import pandas as pd
+
+        sets, folds = self.set_count or 1, len(self.splits)
+        columns = {
+            "train_rows": [len(split.train) for split in self.splits] * sets,
+            "valid_rows": [len(split.valid) for split in self.splits] * sets,
+        }
+        measures = {"error": self.errors, "score": self.scores}
+        frame = pd.DataFrame(
+            columns | {name: np.ravel(v) for name, v in measures.items() if v is not None},
+            pd.MultiIndex.from_product([range(sets), range(1, folds + 1)], names=["set", "fold"]),
+        )
+        return frame if self.set_count else frame.droplevel("set")
+
+    @cached_property
+    def _starts(self) -> Array:
+        return np.cumsum([0, *(len(split.valid) for split in self.splits)])
+
+    def _fold(self, k: int) -> FoldResult:
+        train, valid = tuple(self.splits[k].train.tolist()), tuple(self.splits[k].valid.tolist())
+        fitted = tuple(fit.numbered(train, valid) for fit in self.fits[k])
+        made = self.fold_predictions
+        predictions = None if made is None else made[..., self._starts[k] : self._starts[k + 1]]
+        error, score = (None if v is None else v.T[k] for v in (self.errors, self.scores))
+        return FoldResult(train, valid, fitted, predictions, error, score)
+
+
+def _mean_of_folds(values: Array | None) -> Any:
+    return None if values is None else tidy(values.sum(axis=-1) / values.shape[-1])[()]
+
+
+def _times_seen_before(rows: Array) -> Array:
+    order = rows.argsort(kind="stable")
+    times = np.empty_like(order)
+    times[order] = np.arange(len(rows)) - rows[order].searchsorted(rows[order])
+    return times

@@ -1,0 +1,221 @@
+"""Which rows each fold holds out, checked before anything is fitted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..inputs.intake import require_same_order
+from ..inputs.table import VALIDATION, Table
+from ..numbers.arithmetic import Array, has_gap, to_float
+
+MAX_ORDERED_ROWS = 500_000  # where order has no effect, only so many training rows are kept in it
+
+
+class Splitting(Protocol):
+    """One split, or a stack of them."""
+
+    def sides(self, table: Table) -> tuple[Table, Table]: ...
+
+
+@dataclass(frozen=True)
+class Split:
+    """Training rows are all the others, unless they are `listed`, or `marked` by one bit each."""
+
+    row_count: int
+    valid: Array
+    listed: Array | None = None
+    marked: Array | None = None
+
+    @property
+    def trains_on_the_rest(self) -> bool:
+        return self.listed is None and self.marked is None
+
+    @property
+    def train(self) -> Array:
+        if self.listed is not None:
+            return self.listed
+        if self.marked is not None:
+            return np.flatnonzero(np.unpackbits(self.marked))
+        held_out = np.zeros(self.row_count, dtype=bool)
+        held_out[self.valid] = True
+        return (~held_out).nonzero()[0]
+
+    def sides(self, table: Table) -> tuple[Table, Table]:
+        return table.take(self.train), table.take(self.valid, VALIDATION)
+
+
+class Dated(tuple[Array, Array]):
+    """A (train, valid) pair that keeps the column it was made from, to be checked against X."""
+
+    periods: Any
+
+
+def make_splits(
+    cv: Any,
+    table: Table,
+    stratify: bool,
+    X: Any = None,
+    built_in: bool = False,
+    name: str = "Fold",
+) -> list[Split]:
+    """A splitter is shown X, if that is given, and otherwise the table. If all the steps are
+    `built_in`, the order of the training rows has no effect."""
+    n, codes = table.row_count, _group_codes(table)
+    cv = 5 if cv is None else cv
+    if isinstance(cv, type):
+        raise ValueError(f"cv is the class {cv.__name__}. Call it: cv={cv.__name__}().")
+    if isinstance(cv, Integral | str):
+        count = _fold_count(cv, n, codes)
+        stratify = stratify and can_stratify(table) and cv != "loo"
+        # Its releases break ties between groups differently, so scikit-learn deals for its steps.
+        if not stratify and (codes is None or built_in):
+            held_out = _runs_of_rows(n, count) if codes is None else _whole_groups(codes, count)
+            return [Split(n, valid) for valid in held_out]
+        cv = k_fold_splitter(codes is not None, stratify)(count)
+    if hasattr(cv, "split"):
+        cv = _ask_splitter(cv, table, X)
+    if not isinstance(cv, Iterable):
+        raise ValueError(f'cv is {cv!r}. Use a count, "loo", a splitter, or (train, valid) pairs.')
+    splits = []
+    for number, pair in enumerate(cv, start=1):
+        _require_these_rows(pair, X, n)
+        train, valid = _checked(pair, f"{name} {number}", table, codes)
+        splits.append(_compact(n, train, valid, not built_in or number * n <= MAX_ORDERED_ROWS))
+    if not splits:
+        raise ValueError("cv holds no folds. A generator can be used only once: pass a list.")
+    return splits
+
+
+def k_fold_splitter(grouped: bool, stratified: bool) -> type:
+    from sklearn import model_selection as ms
+
+    if grouped:
+        return ms.StratifiedGroupKFold if stratified else ms.GroupKFold
+    return ms.StratifiedKFold if stratified else ms.KFold
+
+
+def can_stratify(table: Table) -> bool:
+    """Data sets in a batch share their folds, so they must share their labels too."""
+    y = table.y
+    if y is None or (y.ndim > 1 and (y != y[0]).any()):
+        return False
+    return table.has_text_labels or bool((to_float(y) % 1 == 0).all())
+
+
+def _group_codes(table: Table) -> Array | None:
+    if table.groups is None:
+        return None
+    if table.groups.dtype == float and has_gap(table.groups):
+        raise ValueError(
+            "A sampler has made new rows that belong to no group, so they cannot be split by "
+            "group. Use a sampler that copies rows, such as RandomOverSampler."
+        )
+    return np.unique(table.groups).searchsorted(table.groups)
+
+
+def _fold_count(cv: Any, n: int, codes: Array | None) -> int:
+    units, kind = (n, "rows") if codes is None else (int(codes.max()) + 1, "groups")
+    if isinstance(cv, str) and cv != "loo":
+        raise ValueError(f'cv is {cv!r}. The only word it takes is "loo", for leave-one-out.')
+    count = units if isinstance(cv, str) else int(cv)
+    if not 2 <= count <= units:
+        raise ValueError(
+            f"Cannot make {count} folds from {units} {kind}. "
+            f"Use at least 2 folds, and no more than there are {kind}."
+        )
+    return count
+
+
+def _runs_of_rows(n: int, count: int) -> list[Array]:
+    """As KFold deals them, with no need to import scikit-learn."""
+    size, longer = divmod(n, count)
+    rows, starts = np.arange(n), [k * size + min(k, longer) for k in range(count + 1)]
+    return [rows[starts[k] : starts[k + 1]] for k in range(count)]
+
+
+def _whole_groups(codes: Array, count: int) -> list[Array]:
+    """As GroupKFold deals them: the largest group left goes to the smallest fold so far."""
+    sizes = np.bincount(codes)
+    fold_of, fold_sizes = np.empty_like(sizes), np.zeros(count, dtype=int)
+    for group in sizes.argsort(kind="stable")[::-1].tolist():
+        fold_of[group] = fold = fold_sizes.argmin()
+        fold_sizes[fold] += sizes[group]
+    rows, ends = fold_of[codes].argsort(kind="stable"), fold_sizes.cumsum().tolist()
+    return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def _ask_splitter(splitter: Any, table: Table, X: Any) -> Iterable[Any]:
+    y = table.y
+    if y is not None and y.ndim > 1:
+        if "Stratified" in type(splitter).__name__ and not can_stratify(table):
+            raise ValueError("A batch shares one split, so it cannot be stratified on differing y.")
+        y = y[0]
+    if table.given_y is not None:
+        y = table.given_y
+    elif y is not None:
+        y = to_float(y)
+    if not hasattr(X, "shape") or table.is_batch:
+        X = table.x[0] if table.is_batch else table.x
+    return splitter.split(X, y, table.groups)
+
+
+def _require_these_rows(pair: Any, X: Any, n: int) -> None:
+    """Masks and periods are matched to the rows by position, like y."""
+    if isinstance(pair, Dated):
+        require_same_order(X, pair.periods, "periods")
+        if len(pair.periods) != n:
+            raise ValueError(
+                f"There are {len(pair.periods)} periods for {n} rows. Give one for each row. An "
+                "inner loop sees only training rows: sort them by time, and use TimeSeriesSplit."
+            )
+    elif isinstance(pair, list | tuple):
+        for side in pair:
+            if getattr(side, "dtype", None) == np.dtype(bool):
+                require_same_order(X, side, "mask")
+
+
+def _checked(pair: Any, name: str, table: Table, codes: Array | None) -> tuple[Array, Array]:
+    if not isinstance(pair, Iterable) or len(sides := list(pair)) != 2:
+        raise ValueError(f"{name} is not a pair. Give (training rows, validation rows).")
+    train, valid = (_row_numbers(side, name, table.row_count) for side in sides)
+    times_held_out = np.bincount(valid, minlength=table.row_count)
+    if (both := train[times_held_out[train] > 0]).size:
+        raise ValueError(f"{name} has row {both[0]} on both sides. Keep it on one.")
+    if times_held_out.max() > 1:
+        raise ValueError(f"{name} holds a row out twice. List each validation row once.")
+    if codes is not None and table.groups is not None:
+        trained = np.bincount(codes[train], minlength=table.row_count) > 0
+        if (both := valid[trained[codes[valid]]]).size:
+            shared = np.unique(table.groups[both])
+            raise ValueError(
+                f"{name} has group {shared[0].item()!r} on both sides ({shared.size} such in "
+                "all). Split by group: pass a count as cv, or a splitter such as GroupKFold. To "
+                "predict the same groups at a later time, leave groups out."
+            )
+    return train, valid
+
+
+def _row_numbers(side: Any, name: str, n: int) -> Array:
+    rows = np.array(side, ndmin=1)
+    if rows.dtype == bool and rows.shape == (n,):
+        rows = np.flatnonzero(rows)
+    if rows.size == 0:
+        raise ValueError(f"{name} has an empty side. Give each side at least one row.")
+    if rows.ndim != 1 or rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= n:
+        raise ValueError(f"{name} must list rows by position, from 0 to {n - 1}.")
+    return rows.astype(np.int32)
+
+
+def _compact(n: int, train: Array, valid: Array, keep_order: bool) -> Split:
+    """Stored so that many folds need not take more memory than the data."""
+    if keep_order and not (train[1:] > train[:-1]).all():
+        return Split(n, valid, listed=train)
+    times_used = np.bincount(train, minlength=n)
+    if times_used.max() > 1:
+        return Split(n, valid, listed=train)
+    if len(train) + len(valid) == n:
+        return Split(n, valid)
+    return Split(n, valid, marked=np.packbits(times_used))

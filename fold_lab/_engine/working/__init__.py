@@ -1,0 +1,1 @@
+"""The working: each result as a table of formulas with the numbers put in."""

@@ -1,0 +1,202 @@
+"""Runs as step-by-step working, side by side, the way one would write it in an exam."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from ...procedure import Comparison, Run
+from ...steps.base import Fitted
+from ...steps.reference import Reference
+from ..fitting.fitted import Applied, Wrapper, classifies
+from ..inputs.describing import describe
+from ..inputs.intake import as_numbers
+from ..inputs.table import ALL, VALIDATION, Table, pool
+from ..numbers.arithmetic import Array, tidy
+from .maths import (
+    MAX_TERMS,
+    Line,
+    Math,
+    abridged,
+    approximately,
+    digits_to_tell_apart,
+    equation,
+    first_few,
+    listed,
+    name,
+    number,
+    total,
+    vector,
+)
+from .sheet import Row, Sheet
+from .steps import MAX_COLUMNS, Account, Lines, account
+
+HEADINGS = {"train": "Fold-local", "all": "Leaked", "each": "Refitted on validation"}
+MAX_WORKED_ROWS = 3
+
+
+def working(result: Run | Comparison | Mapping[str, Run], denominator: int | None = None) -> Sheet:
+    """The working of a run, a comparison, or a dict of runs under headings of your own.
+
+    With `denominator`, predictions and residuals that can be are also written over it.
+
+    >>> fl.working(fl.run([fl.Impute()], fl.Fold(train=[2, 4, None], valid=[None])))
+                               Fold-local
+    Impute the mean            fitted on training rows
+      fill                     (2 + 4)/2 = 3
+      training rows become     2, 4, 3
+      validation rows become   3
+    """
+    if not isinstance(result, Run | Comparison | Mapping):
+        raise ValueError(
+            "working takes the result of run or compare. Others display by themselves."
+        )
+    if isinstance(result, Comparison):
+        result = {HEADINGS[run.fit_on]: run for run in (result.local, result.leaked)}
+    runs = {HEADINGS[result.fit_on]: result} if isinstance(result, Run) else result
+    if any(side.is_batch for run in runs.values() for side in run.inputs):
+        return Sheet([""], [], "A batch of folds. Read .fitted, .valid and .error as arrays.")
+    parts = [_parts(run, denominator) for run in runs.values()]
+    if len({len(part) for part in parts}) > 1:
+        raise ValueError("These runs have different numbers of steps. Show them one at a time.")
+    rows = []
+    for alike in zip(*parts, strict=True):
+        titles = dict.fromkeys(title for title, _ in alike)
+        cells = [lines for _, lines in alike]
+        rows.append(Row(" / ".join(titles), [lines.pop("") for lines in cells], title=True))
+        rows += [Row(label, [lines.get(label, []) for lines in cells]) for label in _labels(cells)]
+    return Sheet(list(runs), rows)
+
+
+def _labels(columns: list[dict[str, Line]]) -> list[str]:
+    """Every label once. One that only a later column has follows the label before it there."""
+    labels: list[str] = []
+    for column in columns:
+        place = 0
+        for label in column:
+            if label not in labels:
+                labels.insert(place, label)
+            place = labels.index(label) + 1
+    return labels
+
+
+def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]]]:
+    """Each step's title and lines."""
+    parts = []
+    inputs = [run.inputs, *((stage.train, stage.valid) for stage in run.stages)]
+    for k, fitted in enumerate(run.fitted):
+        step = fitted.step.step if isinstance(fitted.step, Reference) else fitted.step
+        told, (train, valid) = account(step), inputs[k]
+        if not isinstance(step, Wrapper):
+            train, valid = as_numbers(train), as_numbers(valid)
+        with digits_to_tell_apart(*shown_columns(train, valid)):
+            lines: dict[str, Line] = {
+                "": [f"fitted on {fitted.source}"],
+                **dict(_learned(told, fitted, train, valid)),
+            }
+            if fitted.second_fit:
+                lines[""] = [f"fitted on {fitted.source}, then validation rows"]
+                again = _learned(told, fitted.second_fit, train, valid)
+                lines |= {f"{label}, refitted": line for label, line in again}
+            if step.is_model:
+                lines |= _predicted(told, run, valid, denominator)
+            else:
+                lines |= _applied(told, run.stages[k], valid)
+        parts.append((f"{k + 1}. {told.title}" if len(run.fitted) > 1 else told.title, lines))
+    return parts
+
+
+def shown_columns(train: Table, valid: Table) -> list[Array]:
+    """The numbers that the working may write out."""
+    if train.foreign or valid.foreign:
+        return []
+    both = pool(train.take(slice(50)), valid.take(slice(50)))
+    x = both.x[:, :MAX_TERMS]
+    return [x] if both.y is None or both.has_text_labels else [x, both.y[:, None]]
+
+
+def _learned(told: Account, fitted: Fitted, train: Table, valid: Table) -> Lines:
+    if isinstance(fitted.step, Reference):
+        train, fitted = fitted.step.rows_like(train), replace(fitted, step=fitted.step.step)
+    seen = valid if fitted.source == VALIDATION else train
+    yield from told.learned(fitted, pool(train, valid) if fitted.source == ALL else seen)
+    if len(fitted.columns) > MAX_COLUMNS:
+        yield "…", [f"{len(fitted.columns)} columns in all; .fitted has every parameter"]
+
+
+def rows_line(table: Table) -> Line:
+    if table.foreign:
+        try:
+            table = as_numbers(table.take(slice(None) if table.row_count < 8 else np.r_[:6, -1]))
+        except ValueError:
+            return [f"{table.row_count} rows, some with text"]
+    rows = abridged(table.x, vector)
+    if len(table.columns) == 1:
+        # A list of roots is hard to compare with the picture, or with a calculator.
+        if any("√" in row.text for row in rows) and not any(x.free_symbols for x in table.x[:, 0]):
+            return equation(listed(rows), listed(abridged(table.x[:, 0], approximately)))
+        return equation(listed(rows))
+    pieces = [piece for row in rows for piece in (*equation(row), ", ")]  # so that it can wrap
+    return pieces[:-1]
+
+
+def _applied(told: Account, stage: Applied, before: Table) -> Lines:
+    yield "training rows become", rows_line(stage.train)
+    after, fitted = stage.valid, stage.fitted.second_fit or stage.fitted
+    # The formulas go by position, which a dropped column would shift.
+    in_place = len(after.columns) == len(fitted.step.output_columns(fitted))
+    few = after.row_count * len(after.columns) <= MAX_COLUMNS
+    if not (told.formula and few and in_place):
+        yield "validation rows become", rows_line(after)
+        return
+    for i, j in np.ndindex(after.x.shape):
+        label = "validation value" if after.row_count == 1 else f"validation row {i + 1}"
+        if len(after.columns) > 1:
+            column = after.columns[j]
+            label += f", column {column}" if isinstance(column, int) else f", {column}"
+        yield label, equation(told.formula(fitted, before.x[i], j), after.x[i, j])
+
+
+def _predicted(told: Account, run: Run, before: Table, denominator: int | None) -> Lines:
+    model, predictions, error, y = run.fitted[-1], np.asarray(run.predictions), run.error, before.y
+    if classifies(model.step):
+        yield "predictions", [first_few(predictions, 8)]
+        if error is not None:
+            yield "share misclassified", equation(error)
+        return
+    if told.formula and len(predictions) <= MAX_WORKED_ROWS:
+        for i, prediction in enumerate(predictions):
+            formula = told.formula(model, before.x[i], 0)
+            label = f"prediction {i + 1}" if len(predictions) > 1 else "prediction"
+            yield label, equation(formula, *_over(prediction, denominator), prediction)
+    else:
+        yield "predictions", equation(listed(abridged(predictions)))
+    if y is not None:
+        yield _error(y, predictions, error, denominator)
+
+
+def _error(y: Array, predictions: Array, error: Any, denominator: int | None) -> tuple[str, Line]:
+    squares = abridged(range(len(y)), lambda i: (number(y[i]) - number(predictions[i])).squared())
+    if len(y) > 1:
+        return "mean squared error", equation(total(squares) / number(len(y)), error)
+    residual = tidy(y - predictions)[0]
+    forms = [form.squared() for form in [*_over(residual, denominator), number(residual)]]
+    return "squared error", equation(squares[0], *forms, error)
+
+
+def _over(value: Any, denominator: int | None) -> list[Math]:
+    """The fraction, unreduced, if it can be written over this denominator."""
+    if (
+        denominator
+        and isinstance(value, sp.Rational)
+        and value.q > 1
+        and denominator % value.q == 0
+    ):
+        return [number(value * denominator) / name(str(denominator))]
+    return []
+
+
+describe.register(Run, working)
+describe.register(Comparison, working)

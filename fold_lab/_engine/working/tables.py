@@ -1,0 +1,119 @@
+"""Folds, fitted steps and cross-validation results as tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...fold import Fold
+from ...steps.base import Fitted
+from ..inputs.describing import describe
+from ..running.results import CrossValidation, FoldResult
+from .maths import (
+    Line,
+    abridged,
+    counted,
+    decimal,
+    digits_to_tell_apart,
+    equation,
+    first_few,
+    listed,
+    number,
+)
+from .runs import HEADINGS, rows_line, shown_columns
+from .sheet import Row, Sheet
+from .steps import account, parameter_lines
+
+MAX_FOLDS = 5
+
+
+def row_ranges(rows: Sequence[int]) -> str:
+    """(0, 1, 2, 5) as "0–2, 5"."""
+    ordered = np.unique(rows)
+    runs = np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)
+    texts = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:5]]
+    return ", ".join([*texts, f"… ({len(ordered)} rows)"] if len(runs) > 5 else texts)
+
+
+def _source(fitted: Fitted) -> Line:
+    return [f"from rows {row_ranges(fitted.rows)}" if fitted.rows else f"from {fitted.source}"]
+
+
+@describe.register
+def _(fold: Fold) -> Sheet:
+    sides = fold.training, fold.validation
+    if any(side.is_batch for side in sides):
+        return Sheet(
+            [""], [], f"A batch of folds: train {fold.train.shape}, valid {fold.valid.shape}."
+        )
+    with digits_to_tell_apart(*shown_columns(*sides)):
+        return _fold_sheet(fold)
+
+
+def _fold_sheet(fold: Fold) -> Sheet:
+    sides, names = (fold.training, fold.validation), first_few(fold.columns)
+    rows = [Row(names if fold.training.has_names else "x", [rows_line(side) for side in sides])]
+    if fold.y_train is not None:
+        cells: list[Line] = []
+        for y in (fold.y_train, fold.y_valid):
+            if y is None or y.dtype.kind == "U":
+                cells.append([] if y is None else [first_few(y)])
+            else:
+                cells.append([listed(abridged(y))])
+        rows.append(Row("y", cells))
+    return Sheet(["Training rows", "Validation rows"], rows)
+
+
+@describe.register
+def _(fitted: Fitted) -> Sheet:
+    rows = [Row(label, [line]) for label, line in parameter_lines(fitted)]
+    return Sheet([""], [Row(account(fitted.step).title, [_source(fitted)], title=True), *rows])
+
+
+def _fold_rows(folds: Sequence[FoldResult]) -> list[Row]:
+    rows = [Row("held out", [[f"rows {row_ranges(f.valid_rows)}"] for f in folds], title=True)]
+    for place in range(len(folds[0].fitted)):
+        for side, suffix in (("fitted", ""), ("refitted", ", refitted")):
+            fits = [getattr(fold, side)[place] for fold in folds]
+            if fits[0] is None:
+                continue
+            title = account(fits[0].step).title + suffix
+            rows.append(Row(title, [_source(fit) for fit in fits], title=True))
+            lines = [dict(parameter_lines(fit)) for fit in fits]
+            labels = dict.fromkeys(label for column in lines for label in column)
+            rows += [Row(label, [column.get(label, []) for column in lines]) for label in labels]
+    if folds[0].error is not None:
+        rows.append(Row("error", [equation(fold.error) for fold in folds], title=True))
+    if folds[0].score is not None:
+        rows.append(Row("score", [equation(fold.score) for fold in folds], title=True))
+    return rows
+
+
+@describe.register
+def _(fold: FoldResult) -> Sheet:
+    if np.ndim(fold.error):
+        return Sheet([""], [], "One fold of a batch. Read .fitted and .error as arrays.")
+    return Sheet([""], _fold_rows([fold]))
+
+
+@describe.register
+def _(result: CrossValidation) -> Sheet:
+    count = len(result.folds)
+    caption = f"{HEADINGS[result.fit_on]}: {counted(count, 'fold')} of {result.row_count} rows"
+    if result.set_count:
+        caption += f", in each of {result.set_count} data sets."
+        if result.error is not None:
+            caption += f" Mean error {decimal(result.error.mean())}."
+        return Sheet([""], [], caption)
+    caption += "."
+    if result.error is not None:
+        error = number(result.error)
+        shown = f"≈ {error.text}" if error.rounded else error.text
+        caption += f" Error {shown}, the mean over the folds."
+    if result.score is not None:
+        caption += f" Score ({result.scoring}) {decimal(result.score)}."
+    first = result.folds[0]
+    wide = any(len(fit.columns) > 2 for fit in first.fitted)
+    folds = [first, *result.folds[1 : 2 if wide else MAX_FOLDS]]
+    if len(folds) < count:
+        caption += f" The first {len(folds)} are shown; .folds has them all."
+    return Sheet([f"Fold {k + 1}" for k in range(len(folds))], _fold_rows(folds), caption)
