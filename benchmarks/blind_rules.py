@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fold_lab import practice
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/helpers"))
 from guessing import success_rates
 
 seeds, *kinds = sys.argv[1:] or ["1000"]

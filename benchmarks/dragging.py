@@ -12,7 +12,7 @@ from frames import timed
 from playwright.sync_api import sync_playwright
 from slow_link import delaying_proxy
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from browsing import Lab, command, find_chromium
 
 MOVES = 20

@@ -13,7 +13,7 @@ from interfaces import prepared_lab
 from playwright.sync_api import sync_playwright
 from slow_link import delaying_proxy
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from browsing import find_chromium
 
 MOVES = 8

@@ -18,7 +18,7 @@ from fold_lab import practice
 from fold_lab.course.export import export
 from fold_lab.course.lessons import lessons
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from browsing import Lab, command, find_chromium, wait_for_kernel
 
 

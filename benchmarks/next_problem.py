@@ -15,7 +15,7 @@ from slow_link import delaying_proxy
 from fold_lab import practice
 from fold_lab.show.pages import write_single_page
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
+sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from browsing import Lab, find_chromium
 from quizzing import choose, press, stored
 

@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 from fold_lab import explore
 
 ROOT = Path(__file__).parents[1]
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests/helpers"))
 from browsing import find_chromium  # noqa: E402
 
 with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ import pytest
 
 from fold_lab.course.lessons import lessons
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 NOTEBOOKS = {path.name: nbformat.read(path, as_version=4) for path in lessons()}
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)")

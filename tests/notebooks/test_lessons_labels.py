@@ -10,12 +10,12 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scene_checks import assert_inside, filled_in, results
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.feature_selection import SelectKBest, f_regression, r_regression
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GroupKFold, cross_val_score, train_test_split
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
-from test_scenes import assert_inside, filled_in, results
 
 import fold_lab as fl
 from fold_lab import explore

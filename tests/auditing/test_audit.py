@@ -37,7 +37,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 DATA = split(matrix, 0, 40, 10)
 FRAMES = split(table, 0, 40, 10)
 SPLITS = [(0, 60, 1), (1, 60, 30)]
-MANUAL = Path(__file__).parents[1] / "docs/audit.md"
+MANUAL = Path(__file__).parents[2] / "docs/audit.md"
 
 
 @pytest.mark.parametrize("sizes", SPLITS)

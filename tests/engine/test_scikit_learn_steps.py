@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from audit_cases import seeded_target_encoder
+from pipelines import data, mean_error
 from scipy import sparse
 from sklearn import model_selection as ms
 from sklearn.compose import make_column_selector, make_column_transformer
@@ -13,7 +14,6 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, OneHotEncoder, StandardScaler
-from test_cross_validation import data, mean_error
 
 import fold_lab as fl
 

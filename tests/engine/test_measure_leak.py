@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from imblearn.over_sampling import RandomOverSampler
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from pipelines import PIPELINE, STEPS, data
 from sklearn import model_selection as ms
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.feature_selection import RFE, SelectKBest
@@ -15,7 +16,6 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
-from test_cross_validation import PIPELINE, STEPS, data
 
 import fold_lab as fl
 

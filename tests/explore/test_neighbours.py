@@ -5,9 +5,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from matplotlib.path import Path
+from scene_checks import assert_inside
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
-from test_scenes import assert_inside
 
 import fold_lab as fl
 from fold_lab import explore

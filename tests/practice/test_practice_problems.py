@@ -317,7 +317,7 @@ def test_the_note_says_what_a_paper_covers():
 
 
 def test_the_manual_lists_every_kind_under_its_topic():
-    manual = (Path(__file__).parents[1] / "docs" / "practice.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "practice.md").read_text(encoding="utf-8")
     for topic in practice.TOPICS:
         row = re.search(rf"^\| `{topic}` \|(.*)", manual, re.M)[1]
         assert sorted(re.findall(r"`(\w+)`", row)) == kinds_in(topic)

@@ -1,22 +1,19 @@
 """The explorers without a browser: every position of many folds must be drawable and right."""
 
-import re
-from html import unescape
-
 import numpy as np
 import pandas as pd
 import pytest
 import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scene_checks import assert_inside, filled_in, results
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 import fold_lab as fl
 from fold_lab import explore
 from fold_lab._engine.numbers.budget import TooHard
-from fold_lab.explore.drawing import WIDTH, LogScale, scale_over
-from fold_lab.explore.following import Slots
+from fold_lab.explore.drawing import LogScale, scale_over
 from fold_lab.explore.lattice import point_at
 from fold_lab.explore.packing import view_of
 from fold_lab.explore.phrases import Reading, rounded, words
@@ -33,22 +30,6 @@ def chosen(stage, *settings, typed=()):
 
 def problem(stage, *settings, typed=()):
     return Views(stage.scene).entry(Choice(settings, typed)).get("problem")
-
-
-def assert_inside(scene):
-    for panel in scene.drawn:
-        for mark in panel.marks:
-            a = mark.attributes
-            points = [mark.place[:2]] if mark.place else []
-            points += [(a["x1"], a["y1"]), (a["x2"], a["y2"])] if mark.tag == "line" else []
-            points += (
-                [(a["x"] + a["width"], a["y"] + a["height"]), (a["x"], a["y"])]
-                if mark.tag == "rect"
-                else []
-            )
-            for x, y in points:
-                assert 0 <= np.min(x) <= np.max(x) <= WIDTH, mark
-                assert 0 <= np.min(y) <= np.max(y) <= panel.height, mark
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -142,23 +123,6 @@ def test_without_a_penalty_the_leak_vanishes_or_the_setting_is_refused(n, p):
             explore.leak_size(n, p, 0)
     else:
         assert not explore.leak_size(n, p, 0).scene.local_and_shift[1].any()
-
-
-def filled_in(scene, index):
-    """The text of the following working at a position, cell by cell."""
-    here = scene.cases == scene.cases[index]
-    example = scene.start_index if here[scene.start_index] else here.argmax()
-    slots = Slots(here)
-    html, values = slots.template(scene.following(point_at(scene.axes, example), slots))
-    numbers = (f"<mn>{column[index]:.12f}</mn>" for column in values)
-    return re.sub('<mn class="fl-slot"></mn>', lambda _: next(numbers), html)
-
-
-def results(html):
-    """The last number in each cell, where that is a decimal."""
-    cells = re.findall("<td data.*?</td>", html)
-    texts = [unescape(re.sub("<.*?>", "", cell)).replace("−", "-") for cell in cells]
-    return [re.search(r"(?:[=≈]\s*)(-?\d+\.\d+)$", text) for text in texts]
 
 
 @pytest.mark.parametrize("name", DRAGGED)

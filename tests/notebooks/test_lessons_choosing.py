@@ -10,12 +10,12 @@ import pytest
 import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scene_checks import assert_inside, filled_in
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from stage_checks import drag, faults
-from test_scenes import assert_inside, filled_in
 
 import fold_lab as fl
 from fold_lab import explore, simulations
@@ -220,7 +220,7 @@ def test_the_shortcut_gives_the_leaked_error():
 
 def test_the_closing_chart_has_the_reference_values():
     """Read from the saved lesson, which tests/test_notebooks.py holds to a fresh run."""
-    lesson = nbformat.read(Path(__file__).parents[1] / "notebooks/09_how_big_is_it.ipynb", 4)
+    lesson = nbformat.read(Path(__file__).parents[2] / "notebooks/09_how_big_is_it.ipynb", 4)
     (cell,) = (cell for cell in lesson.cells if "explore.leak_chart" in cell.source)
     text = cell.outputs[0].data["text/plain"]
     for pair in [
@@ -233,7 +233,7 @@ def test_the_closing_chart_has_the_reference_values():
         "afterwards (08) 0.305 → 0.09",
     ]:
         assert pair in text
-    mice = (Path(__file__).parents[1] / "notebooks/10_multi_omics.ipynb").read_text("utf-8")
+    mice = (Path(__file__).parents[2] / "notebooks/10_multi_omics.ipynb").read_text("utf-8")
     local, leaked = re.findall(r"goes from (\S+) \(fold-local\) to (\S+)", mice)[0]
     assert f"120 (10) {local} → {leaked}" in text
 
