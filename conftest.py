@@ -8,7 +8,8 @@ from importlib import import_module
 import pytest
 from hypothesis import HealthCheck, settings
 
-os.environ["TQDM_DISABLE"] = "1"  # a progress bar on a slow machine is not a changed output
+pytest_plugins = ["notebook_checks"]
+
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # a core to each worker
 
 # The tests start Python dozens of times. It must not compile sympy and the rest on each of them.
@@ -30,7 +31,7 @@ settings.load_profile("seeded")
 
 # The groups that take long, longest first, so that no worker is left with one at the end.
 LONG_GROUPS = [
-    "run_of",
+    "site",
     "lab",
     "test_launcher",
     "test_audit",
@@ -44,8 +45,8 @@ LONG_GROUPS = [
 
 
 def group_of(test):
-    """A group stays on one worker, so that what its tests share is made once."""
-    shared = [name for name in ("run_of", "lab") if name in test.fixturenames]
+    """A group stays on one worker, so that what its tests share is made once. A notebook is one."""
+    shared = [name for name in ("site", "lab") if name in getattr(test, "fixturenames", ())]
     return shared[0] if shared else test.path.stem
 
 

@@ -4,10 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
-import nbformat
 import pytest
 from browsing import Lab, find_chromium, keep_from_running, missing
-from lesson_runs import run_both_ways
 from playwright.sync_api import expect, sync_playwright
 
 from fold_lab import explore
@@ -101,33 +99,13 @@ def lab_page(lab, _lab_tab):
 
 
 @pytest.fixture(scope="session")
-def run_of(tmp_path_factory):
-    """run_of(lesson) runs it in a kernel, the first time that it is asked for."""
-    folder, runs = tmp_path_factory.mktemp("runs"), {}
-
-    def run_of(lesson, stop=None):
-        if lesson not in runs:
-            runs[lesson] = run_both_ways(nbformat.read(lesson, 4), folder / lesson.name, stop)
-        return runs[lesson]
-
-    return run_of
-
-
-@pytest.fixture(scope="session")
-def site(tmp_path_factory, run_of):
+def site(tmp_path_factory):
     """The exported course, written over an earlier export and beside a teacher's own file."""
     folder = tmp_path_factory.mktemp("site")
     (folder / "notes.txt").write_text("mine")
     for name in ("index.html", "07_how_big_is_it.html"):
         explore.scaling().save(folder / name)
-
-    def executed(lesson, output, stop):
-        assert output == "page"
-        return run_of(lesson, stop).for_a_page()
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fold_lab.course.export.executed", executed)
-        main(["export", str(folder)])
+    main(["export", str(folder)])
     return folder
 
 

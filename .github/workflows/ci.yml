@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   test:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04  # named, since the packages in .ci/run change their names between releases
     steps:
       - uses: actions/checkout@v7
       - uses: astral-sh/setup-uv@v7
@@ -20,7 +20,7 @@ jobs:
   pages:
     if: github.event_name == 'push' && vars.PUBLISH_PAGES == 'true'
     needs: test
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     concurrency: pages
     permissions:
       contents: read

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from .calling import MAX_CALLS, Caller, OutOfCalls, Refused
 from .experiment import ControlRun, Experiment, Findings, Unrepeatable

@@ -239,7 +239,7 @@ def test_a_group_may_be_any_label(label):
 def test_a_long_run_shows_progress(monkeypatch):
     shown = []
     monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
-    monkeypatch.setattr("tqdm.auto.tqdm", lambda jobs, _, total, **__: shown.append(total) or jobs)
+    monkeypatch.setattr("tqdm.tqdm", lambda jobs, _, total, **__: shown.append(total) or jobs)
     assert fl.cross_validate(Ridge(), X6, Y6, cv=3).error > 0
     fl.cross_validate(Ridge(), X6, Y6, cv=3, progress=False)
     assert shown == [3]

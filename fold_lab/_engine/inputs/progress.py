@@ -14,6 +14,6 @@ def with_progress(items: Iterable[T], total: int, label: str | None) -> Iterator
     for done, item in enumerate(rest, start=1):
         yield item
         if label and monotonic() > started + QUIET_SECONDS:
-            from tqdm.auto import tqdm
+            from tqdm import tqdm  # as text: a widget would be saved with the notebook, and break
 
             yield from tqdm(rest, label, total, leave=False, initial=done)
