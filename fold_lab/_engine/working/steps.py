@@ -128,7 +128,7 @@ def constant_note(fitted: Fitted, j: int, of: str) -> Lines:
 
 
 @account.register
-def _(step: Impute) -> Account:
+def imputing(step: Impute) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         for j, of in columns_of(fitted):
             values = observed(seen, j)
@@ -140,7 +140,7 @@ def _(step: Impute) -> Account:
 
 
 @account.register
-def _(step: Standardize) -> Account:
+def standardising(step: Standardize) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         for j, of in columns_of(fitted):
             values, centre = seen.x[:, j], _denoised(fitted, "mean")[j]
@@ -159,7 +159,7 @@ def _(step: Standardize) -> Account:
 
 
 @account.register
-def _(step: MinMax) -> Account:
+def min_max_scaling(step: MinMax) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         for j, of in columns_of(fitted):
             yield f"min{of}", equation(call("min", *abridged(seen.x[:, j])), fitted.min[j])
@@ -175,7 +175,7 @@ def _(step: MinMax) -> Account:
 
 
 @account.register
-def _(step: Winsorize) -> Account:
+def winsorising(step: Winsorize) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         for j, of in columns_of(fitted):
             for share, cap in ((step.lower, fitted.low[j]), (step.upper, fitted.high[j])):
@@ -186,7 +186,7 @@ def _(step: Winsorize) -> Account:
 
 
 @account.register
-def _(step: Log) -> Account:
+def taking_logs(step: Log) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         for j, of in columns_of(fitted):
             count = fitted.pseudocount[j]
@@ -202,7 +202,7 @@ def _(step: Log) -> Account:
 
 
 @account.register
-def _(step: BlockWeights) -> Account:
+def weighting_blocks(step: BlockWeights) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         yield "means", equation(vector(fitted.mean))
         for j, of in columns_of(fitted):
@@ -230,7 +230,7 @@ def _(step: BlockWeights) -> Account:
 
 
 @account.register
-def _(step: PCA) -> Account:
+def finding_components(step: PCA) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         yield "centre", equation(vector(_denoised(fitted, "centre")))
         covariance = fitted.parameters.get("covariance")
@@ -259,7 +259,7 @@ def _(step: PCA) -> Account:
 
 
 @account.register
-def _(step: Ridge) -> Account:
+def fitting_ridge(step: Ridge) -> Account:
     penalty = number(exact_number(step.penalty))
 
     def learned(fitted: Fitted, seen: Table) -> Lines:

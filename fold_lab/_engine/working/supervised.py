@@ -14,7 +14,7 @@ from .steps import MAX_COLUMNS, Account, Lines, account, columns_of, mean_formul
 
 
 @account.register
-def _(step: GroupMean) -> Account:
+def averaging_groups(step: GroupMean) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         place, y = position_of(step.column, fitted.columns), response_column(seen)[:, 0]
         codes, column = to_float(seen.x[:, place]), fitted.columns[place]
@@ -29,7 +29,7 @@ def _(step: GroupMean) -> Account:
 
 
 @account.register
-def _(step: BestPredictors) -> Account:
+def selecting(step: BestPredictors) -> Account:
     def learned(fitted: Fitted, _: Table) -> Lines:
         xy, xx, yy = fitted.s_xy, fitted.s_xx, fitted.s_yy
         for j, of in columns_of(fitted):

@@ -39,17 +39,17 @@ def _source(fitted: Fitted) -> Line:
 
 
 @describe.register
-def _(fold: Fold) -> Sheet:
+def fold_sheet(fold: Fold) -> Sheet:
     sides = fold.training, fold.validation
     if any(side.is_batch for side in sides):
         return Sheet(
             [""], [], f"A batch of folds: train {fold.train.shape}, valid {fold.valid.shape}."
         )
     with digits_to_tell_apart(*shown_columns(*sides)):
-        return _fold_sheet(fold)
+        return _both_sides(fold)
 
 
-def _fold_sheet(fold: Fold) -> Sheet:
+def _both_sides(fold: Fold) -> Sheet:
     sides, names = (fold.training, fold.validation), first_few(fold.columns)
     rows = [Row(names if fold.training.has_names else "x", [rows_line(side) for side in sides])]
     if fold.y_train is not None:
@@ -64,7 +64,7 @@ def _fold_sheet(fold: Fold) -> Sheet:
 
 
 @describe.register
-def _(fitted: Fitted) -> Sheet:
+def fitted_sheet(fitted: Fitted) -> Sheet:
     rows = [Row(label, [line]) for label, line in parameter_lines(fitted)]
     return Sheet([""], [Row(account(fitted.step).title, [_source(fitted)], title=True), *rows])
 
@@ -89,14 +89,14 @@ def _fold_rows(folds: Sequence[FoldResult]) -> list[Row]:
 
 
 @describe.register
-def _(fold: FoldResult) -> Sheet:
+def turn_sheet(fold: FoldResult) -> Sheet:
     if np.ndim(fold.error):
         return Sheet([""], [], "One fold of a batch. Read .fitted and .error as arrays.")
     return Sheet([""], _fold_rows([fold]))
 
 
 @describe.register
-def _(result: CrossValidation) -> Sheet:
+def cross_validation_sheet(result: CrossValidation) -> Sheet:
     count = len(result.folds)
     caption = f"{HEADINGS[result.fit_on]}: {counted(count, 'fold')} of {result.row_count} rows"
     if result.set_count:
