@@ -10,12 +10,11 @@ from typing import Any
 import sympy as sp
 
 from .. import examples
-from .._engine.inputs.options import require_option
-from .._engine.numbers.arithmetic import Number
+from .._engine.inputs.options import require_number, require_option
+from .._engine.numbers.arithmetic import Number, exact_number
 from ..fold import Fold
 from .choosing import lasso_penalty as lasso_penalty
 from .choosing import nested as nested
-from .choosing import reshuffles as reshuffles
 from .choosing import ridge_penalty as ridge_penalty
 from .choosing import winner as winner
 from .measuring import leak_chart as leak_chart
@@ -24,11 +23,13 @@ from .measuring import moving_split as moving_split
 from .questions import Pick as Pick
 from .questions import Place as Place
 from .scenes.blocks import Blocks
+from .scenes.deals import deals as deals
 from .scenes.imputation import Imputation
 from .scenes.leak_size import LeakSize
 from .scenes.loop import Loop
 from .scenes.neighbours import Neighbours
 from .scenes.pca import PCAScene
+from .scenes.reshuffles import reshuffles as reshuffles
 from .scenes.ridge import RidgeScene
 from .scenes.scaling import Scaling
 from .scenes.who_saw_what import WhoSawWhat
@@ -41,6 +42,7 @@ from .supervised import pure_noise as pure_noise
 from .units import gap_in_time as gap_in_time
 from .units import policies_by_year as policies_by_year
 from .units import ranking as ranking
+from .views import MAX_TYPED
 
 
 def imputation(
@@ -88,18 +90,26 @@ def ridge(
     penalty: Number = 1,
     intercept: str = "mean",
     ddof: int = 0,
-    title: str = "Standardise, then ridge",
+    title: str = "Standardise, then fit a line",
     brief: bool = False,
     folded: bool = False,
+    at: Number | None = None,
 ) -> Stage:
     """One column and a response. `folded` closes the working; `brief` leaves just the two fits.
 
+    intercept="mean" is the hand formula, and "fit" is ridge. The held-out x starts `at` a value
+    other than its own, if one is given.
+
     >>> import fold_lab as fl
     >>> print(fl.explore.ridge(brief=True))
-    Fold-local: mean, sd of x 1, 1; prediction 7; squared error 9
-    Leaked: mean, sd of x 4, 4.3205; prediction 1.3103; squared error 75.5101
+    Fold-local, hand formula: mean, sd of x 1, 1; prediction 7; squared error 9
+    Leaked, hand formula: mean, sd of x 4, 4.3205; prediction 1.3103; squared error 75.5101
     """
-    scene = RidgeScene(_or(fold, examples.ridge()), penalty, intercept, ddof, brief, title=title)
+    if at is not None:
+        require_number("at", at, -MAX_TYPED, MAX_TYPED, symbols=False)
+    point = None if at is None else (exact_number(at),)
+    fold = _or(fold, examples.ridge())
+    scene = RidgeScene(fold, penalty, intercept, ddof, brief, title=title, point=point)
     return Stage(scene, folded or brief)
 
 

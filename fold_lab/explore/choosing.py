@@ -6,19 +6,8 @@ from typing import Any
 from .. import simulations
 from .scenes.nested import Nested
 from .scenes.penalty import LassoPenalty, RidgePenalty
-from .scenes.reshuffles import Reshuffles
 from .scenes.winner import Winner
 from .stage import Stage
-
-
-def reshuffles(steps: Any, X: Any, y: Any, title: str = "Three ways to hold out") -> Stage:
-    """The validation set, 5-fold and leave-one-out estimates, over 20 shuffles of the rows.
-
-    >>> X, y = fl.simulations.three_matter()
-    >>> "Leave-one-out, highest − lowest 0" in str(reshuffles(fl.Ridge(1), X, y))
-    True
-    """
-    return Stage(Reshuffles(steps, X, y, title=title))
 
 
 def ridge_penalty(X: Any = None, y: Any = None, title: str = "Choosing λ for ridge") -> Stage:

@@ -165,6 +165,14 @@ class Panel:
         self.taken.append(Footprint(x, y, 15, 15))
         self.grip, self.scales = (x, y), scales
 
+    def slider(self, scale: Scale, values: Array, y: float, name: str) -> None:
+        """A track for the dragged point, where it stands for a count and not for a row."""
+        self.line(scale.start, y, scale.end, y, width=3)
+        self.handle(scale(values), y, scale)
+        self.label(
+            scale(values), y, f"{name} ", Reading(values), colour="valid", side="below", gap=16
+        )
+
     def label_handle(self, text: str = "held out: drag it", side: str = "above") -> None:
         assert self.grip
         self.label(*self.grip, text, colour="valid", side=side, gap=18)
@@ -190,12 +198,14 @@ class Panel:
         self.marks[first:] = [mark._replace(secret=True) for mark in self.marks[first:]]
         self.secret_readouts += [readout.label for readout in self.readouts[first_readout:]]
 
-    def readout(self, label: str, *text: Part) -> None:
+    def readout(self, label: str, *text: Part, colour: str = "") -> None:
         self.height += 21
         y, needed = self.height - 8, width_of([label], 14) + width_of(text, 14, bold=True)
         size = 14 * min(1, (WIDTH - 26) / needed)
         self.text(8, y, label, size=size, anchor="start")
-        self.text(WIDTH - 8, y, *text, colour=self.role, size=size, bold=True, anchor="end")
+        self.text(
+            WIDTH - 8, y, *text, colour=colour or self.role, size=size, bold=True, anchor="end"
+        )
         self.readouts.append(Readout(label, text))
 
     def x_axis(self, scale: Scale, y: float, name: str = "", above: bool = False) -> None:

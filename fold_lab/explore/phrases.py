@@ -8,6 +8,8 @@ import numpy as np
 from .._engine.numbers.arithmetic import Array
 from .._engine.working.maths import decimal
 
+EFFECTS = ("flatters", "changes nothing", "hurts")
+
 
 class Reading(NamedTuple):
     """A number to print. It keeps three significant digits however small it is."""
@@ -71,6 +73,11 @@ def readings(values: Array, decimals: int = 2, most: int = 4) -> Text:
     for j in range(min(values.shape[-1], most)):
         parts += [", ", Reading(values[..., j], decimals)]
     return [*parts[1:], ", …"] if values.shape[-1] > most else parts[1:]
+
+
+def effect_of(local: Array, leaked: Array) -> Array:
+    """−1 where the leak flatters, 1 where it hurts, and 0 where it changes nothing."""
+    return np.where(np.isclose(leaked, local, 1e-9, 1e-18), 0, np.sign(leaked - local))
 
 
 def shortened(name: object, length: int = 30) -> str:

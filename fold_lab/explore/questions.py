@@ -28,6 +28,7 @@ class Pick:
     answer: str
     why: str = ""
     shows_refit: bool = False  # the answer comes with the side that is refitted on validation
+    anywhere: bool = False  # its words hold wherever the point is
 
     def __post_init__(self) -> None:
         if self.answer not in self.choices:
@@ -48,6 +49,7 @@ class Pick:
             "choices": [[choice, self.reply(choice)] for choice in self.choices],
             "skipped": self.skipped,
             "showsRefit": self.shows_refit,
+            "anywhere": self.anywhere,
         }
 
 

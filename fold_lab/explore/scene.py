@@ -60,7 +60,7 @@ class Control(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Scene:
-    """A new scene defines `panels`, and `axes` and `start` if it has a point to drag."""
+    """A new scene defines `panels`, and `axes` if it has a point to drag."""
 
     title: str = ""
     extra_points: tuple[Point, ...] = ()  # positions that the even lattice would miss
@@ -76,7 +76,7 @@ class Scene:
 
     @property
     def start(self) -> Point:
-        return ()
+        return tuple(axis.values[0] for axis in self.axes)
 
     @property
     def axes(self) -> list[Axis]:
@@ -118,8 +118,11 @@ class Scene:
         points = [self.start, self.point or self.start, *self.extra_points]
         return axis_around(name, data, [point[k] for point in points], margin, count)
 
-    def side_panel(self, fit_on: FitOn, height: float) -> Panel:
-        return Panel(ROLES[fit_on], HEADINGS[fit_on], self.subject + SUBTITLES[fit_on], height)
+    def heading(self, side: FitOn) -> str:
+        return HEADINGS[side]
+
+    def side_panel(self, side: FitOn, height: float) -> Panel:
+        return Panel(ROLES[side], self.heading(side), self.subject + SUBTITLES[side], height)
 
 
 @dataclass(frozen=True)

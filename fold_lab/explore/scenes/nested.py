@@ -14,7 +14,7 @@ from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
 from ...tuning import Tune
 from ..drawing import TOP, WIDTH, Panel, Reading, Scale, readings, scale_over
-from ..lattice import Axis, Point
+from ..lattice import Axis
 from ..questions import Pick, Question
 from .studied import FOLDS, StudyScene, counting
 
@@ -38,10 +38,6 @@ class Nested(StudyScene):
     @cached_property
     def axes(self) -> list[Axis]:
         return [counting("outer fold", FOLDS)]
-
-    @property
-    def start(self) -> Point:
-        return (self.axes[0].values[0],)
 
     @cached_property
     def result(self) -> CrossValidation:

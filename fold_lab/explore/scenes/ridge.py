@@ -13,19 +13,19 @@ from ..._engine.working.maths import decimal, first_few
 from ..._engine.working.runs import HEADINGS, working
 from ..._engine.working.sheet import Sheet
 from ...fold import Fold
-from ...procedure import Run, compare
+from ...procedure import FitOn, Run, compare
 from ...steps.base import Step
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
 from ..drawing import TOP, WIDTH, Panel, Reading, Scale, Words, scale_over
 from ..lattice import Point
-from ..phrases import at, words
+from ..phrases import EFFECTS, at, effect_of, words
 from ..questions import Pick, Place, Question
 from ..scene import Control, FoldScene
 
 LEFT, BOTTOM = 46, TOP + 190
 KEY = BOTTOM + 58
-EFFECTS = ("flatters", "changes nothing", "hurts")
+FORMULAS = {"mean": "hand formula", "fit": "ridge"}  # by what becomes of the intercept
 QUOTED_OVER = 203  # the worked example's leaked prediction is usually written 266/203
 
 
@@ -108,11 +108,11 @@ class RidgeScene(FoldScene):
 
     @cached_property
     def effect(self) -> Array:
-        return _effect(self.runs["train"].error, self.runs["all"].error)
+        return effect_of(self.runs["train"].error, self.runs["all"].error)
 
     def effect_at(self, t: Array) -> Array:
         both = compare(self.steps, self.fold_at(t[:, None]))
-        return _effect(both.local.error, both.leaked.error)
+        return effect_of(both.local.error, both.leaked.error)
 
     def crossings(self) -> list[float]:
         """Where the leak turns from flattering to hurting, or back."""
@@ -127,6 +127,9 @@ class RidgeScene(FoldScene):
                 low, high = _sign_changes(finer, self.effect_at(finer))[0]
             found.append((low + high) / 2)
         return found
+
+    def heading(self, side: FitOn) -> str:
+        return f"{HEADINGS[side]}, {FORMULAS[self.intercept]}"
 
     def panels(self) -> list[Panel]:
         fits = self.side_by_side(BOTTOM + 42, self.draw)
@@ -199,11 +202,6 @@ class RidgeScene(FoldScene):
 
 def _band(panel: Panel, left: float, right: float, top: float, bottom: float, sign: int) -> None:
     panel.box(left, top, right, bottom, ("line", "ink", "leaked")[sign + 1], 0.2 * abs(sign), 1)
-
-
-def _effect(local: Array, leaked: Array) -> Array:
-    """−1 where the leak flatters, 1 where it hurts, and 0 where it changes nothing."""
-    return np.where(np.isclose(leaked, local, 1e-9, 1e-18), 0, np.sign(leaked - local))
 
 
 def _sign_changes(t: Array, signs: Array) -> list[tuple[float, float]]:
