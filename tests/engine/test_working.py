@@ -130,3 +130,13 @@ def test_formulas_with_symbols(value, text):
 
 def test_a_minus_sign_is_not_spaced_as_a_subtraction():
     assert mathml("(-3, -2) - x = -1").count('<mo form="prefix">') == 3
+
+
+def test_chosen_rows_can_be_folded_away():
+    both = fl.compare([fl.Standardize(), fl.Ridge(1, "mean")], fl.examples.ridge())
+    sheet = fl.working(both, 203, rows=["squared error"], folded="In <exact> form")
+    assert sheet.markdown().startswith("<details><summary>In &#60;exact&#62; form</summary>\n\n|")
+    assert "(1764/203)²" in sheet.text()
+    assert "slope" not in sheet.text()
+    with pytest.raises(ValueError, match="'squared error'"):
+        fl.working(both, rows=["error"])

@@ -1,6 +1,6 @@
 """Runs as step-by-step working, side by side, the way one would write it in an exam."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from ...steps.reference import Reference
 from ..fitting.fitted import Applied, Wrapper, classifies
 from ..inputs.describing import describe
 from ..inputs.intake import as_numbers
+from ..inputs.options import require_option
 from ..inputs.table import ALL, VALIDATION, Table, pool
 from ..numbers.arithmetic import Array, tidy
 from .maths import (
@@ -37,10 +38,16 @@ HEADINGS = {"train": "Fold-local", "all": "Leaked", "each": "Refitted on validat
 MAX_WORKED_ROWS = 3
 
 
-def working(result: Run | Comparison | Mapping[str, Run], denominator: int | None = None) -> Sheet:
+def working(
+    result: Run | Comparison | Mapping[str, Run],
+    denominator: int | None = None,
+    rows: Sequence[str] | None = None,
+    folded: str = "",
+) -> Sheet:
     """The working of a run, a comparison, or a dict of runs under headings of your own.
 
-    With `denominator`, predictions and residuals that can be are also written over it.
+    With `denominator`, predictions and residuals that can be are also written over it. `rows`
+    keeps the rows with these labels. With `folded`, the table is closed under that line.
 
     >>> fl.working(fl.run([fl.Impute()], fl.Fold(train=[2, 4, None], valid=[None])))
                                Fold-local
@@ -61,13 +68,15 @@ def working(result: Run | Comparison | Mapping[str, Run], denominator: int | Non
     parts = [_parts(run, denominator) for run in runs.values()]
     if len({len(part) for part in parts}) > 1:
         raise ValueError("These runs have different numbers of steps. Show them one at a time.")
-    rows = []
+    table = []
     for alike in zip(*parts, strict=True):
         titles = dict.fromkeys(title for title, _ in alike)
         cells = [lines for _, lines in alike]
-        rows.append(Row(" / ".join(titles), [lines.pop("") for lines in cells], title=True))
-        rows += [Row(label, [lines.get(label, []) for lines in cells]) for label in _labels(cells)]
-    return Sheet(list(runs), rows)
+        table.append(Row(" / ".join(titles), [lines.pop("") for lines in cells], title=True))
+        table += [Row(label, [lines.get(label, []) for lines in cells]) for label in _labels(cells)]
+    for label in rows or ():
+        require_option("A row's label", label, tuple(row.label for row in table))
+    return Sheet(list(runs), [row for row in table if not rows or row.label in rows], "", folded)
 
 
 def _labels(columns: list[dict[str, Line]]) -> list[str]:

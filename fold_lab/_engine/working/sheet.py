@@ -69,6 +69,7 @@ class Sheet:
     headings: Sequence[str]
     rows: Sequence[Row]
     caption: str = ""
+    folded: str = ""  # in a notebook, only this line shows until it is clicked
 
     def text(self) -> str:
         lines = [self.caption] if self.caption else []
@@ -97,6 +98,9 @@ class Sheet:
             label = escape_markdown(row.label)
             cells = [f"**{label}**" if row.title else label, *map(as_markdown, row.cells)]
             lines.append("| " + " | ".join(cells) + " |")
+        if self.folded:
+            summary = f"<details><summary>{escape_markdown(self.folded)}</summary>"
+            lines = [summary, "", *lines, "", "</details>"]
         return "\n".join(lines)
 
     def html(self) -> str:

@@ -296,5 +296,7 @@ def fitting_ridge(step: Ridge) -> Account:
         terms = abridged(range(len(row)), lambda j: number(fitted.coefficients[j]) * number(row[j]))
         return total([number(fitted.intercept), *terms])
 
-    rule = "held at ȳ" if step.intercept == "mean" else "fitted"
-    return Account(f"Ridge (λ = {penalty.text}, intercept {rule})", learned, formula)
+    title = f"Ridge (λ = {penalty.text}, intercept fitted)"
+    if step.intercept == "mean":
+        title = f"Hand formula (λ = {penalty.text}, intercept held at ȳ)"
+    return Account(title, learned, formula)
