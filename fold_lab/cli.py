@@ -28,6 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     commands = parser.add_subparsers(title="commands")
     _add_export(commands.add_parser("export", help="write the lessons as web pages"))
     _add_demo(commands.add_parser("demo", help="open the ten-minute demonstration"))
+    _add_class(commands.add_parser("class", help="write slides, a handout and homework"))
     _add_worksheet(commands.add_parser("worksheet", help="write printable problems and their key"))
     _add_prepare(commands.add_parser("prepare", help="get the lessons ready without opening them"))
     options = parser.parse_args(arguments)
@@ -97,22 +98,37 @@ def _demo(options: argparse.Namespace) -> None:
         webbrowser.open(path.resolve().as_uri())
 
 
+def _add_class(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Write a 50-minute class: slides, a handout, homework and its key."
+    add = parser.add_argument
+    add("folder", nargs="?", type=Path, default=Path("class"), help="(default: %(default)s)")
+    add("--versions", type=int, default=3, help="of the homework, up to 4 (default: 3)")
+    add("--seed", type=int, help="makes the same homework again (default: a secret one)")
+    parser.set_defaults(act=_class)
+
+
+def _class(options: argparse.Namespace) -> None:
+    from .course.classroom import write_class
+
+    slides, key, handout, *_ = write_class(options.folder, options.seed, options.versions)
+    print(f"Project {slides}. Print and hand out what is in {handout.parent}. Keep {key} private.")
+
+
 def _add_worksheet(parser: argparse.ArgumentParser) -> None:
     parser.description = "Write sheets and answer keys as HTML, to print from a browser."
     add = parser.add_argument
     add("folder", nargs="?", type=Path, default=Path("worksheets"), help="(default: %(default)s)")
     add("--count", type=int, default=10, help="questions on a sheet (default: %(default)s)")
     add("--topics", default="srm", help="srm (the default), all, or a list such as ridge,pca")
-    add("--seed", type=int, help="the same seed gives the same sheets (default: a fresh one)")
+    add("--seed", type=int, help="the same seed gives the same sheets (default: a secret one)")
     add("--versions", type=int, default=1, help="sheets with different numbers (default: 1)")
     parser.set_defaults(act=_worksheet)
 
 
 def _worksheet(options: argparse.Namespace) -> None:
-    from .practice.dice import checked_seed
-    from .practice.worksheet import write_worksheets
+    from .practice.worksheet import secret_seed, write_worksheets
 
-    seed, topics = checked_seed(options.seed), options.topics.replace(",", " ").split()
+    seed, topics = secret_seed(options.seed), options.topics.replace(",", " ").split()
     for path in write_worksheets(options.folder, options.count, topics, seed, options.versions):
         print(f"Wrote {path}")
     print(f"Open them in a browser to print. To make the same ones again, add --seed {seed}.")

@@ -1,21 +1,45 @@
 """Printable sheets and their answer keys, as HTML files that need nothing else."""
 
+import secrets
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import ascii_uppercase
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
 from ..show.assets import style
-from ..show.files import require_room, write_files
+from ..show.files import write_files
 from ..show.pages import page
+from .bank import fingerprint
 from .catalogue import Topics, paper, syllabus_note, topic_of
 from .choices import NO_SLIP
 from .dice import whole
 from .passage import to_html
+from .problems import Problem
 
 TEMPLATES = Path(__file__).with_name("templates")
-HEADINGS = {"sheet": "Practice questions", "key": "Answer key"}
+
+
+def papers(count: int, topics: Topics, seed: int, versions: int) -> list[list[Problem]]:
+    return [paper(count, topics, seed, v) for v in ascii_uppercase[:versions]]
+
+
+class Version(NamedTuple):
+    letter: str
+    problems: Sequence[Problem]
+    written: Sequence[Mapping[str, Any]] = ()  # questions to answer in words, with their marks
+
+    @property
+    def name(self) -> str:
+        """Its code pairs a sheet with its key. It is made from the sheet alone."""
+        code = fingerprint([repr(problem) for problem in self.problems])[:6].upper()
+        return f"version {self.letter}, code {code}"
+
+
+def secret_seed(chosen: int | None) -> int:
+    """The chosen seed, or else one of too many for a student to try them all."""
+    return secrets.randbits(64) if chosen is None else whole("seed", chosen, 0)
 
 
 def write_worksheets(
@@ -28,26 +52,32 @@ def write_worksheets(
     ...     [path.name for path in write_worksheets(Path(folder), 3, "ridge", seed=1, versions=1)]
     ['sheet-A.html', 'key-A.html']
     """
-    letters = ascii_uppercase[: whole("versions", versions, 1, len(ascii_uppercase))]
-    seed = whole("seed", seed, 0)
-    names = {(part, version): f"{part}-{version}.html" for version in letters for part in HEADINGS}
-    require_room(folder, names.values())
-    papers = {version: paper(count, topics, seed, version) for version in letters}
-    templates, files = _templates(), {}
-    for (part, version), name in names.items():
-        title = f"{HEADINGS[part]}: version {version}, seed {seed}"
-        body = templates.get_template(f"{part}.html").render(
-            title=title, problems=papers[version], note=syllabus_note(topics)
-        )
-        footer = f'@page {{ @bottom-left {{ content: "{title}"; }} }}'
-        files[name] = page(title, body, style(TEMPLATES / "print.css") + footer, replaceable=False)
+    drawn = papers(count, topics, seed, whole("versions", versions, 1, len(ascii_uppercase)))
+    files, note = {}, syllabus_note(topics)
+    for version in map(Version, ascii_uppercase, drawn):
+        files[f"sheet-{version.letter}.html"] = sheet("Practice questions", version, note)
+        files[f"key-{version.letter}.html"] = key(f"Answer key: {version.name}", [version], seed)
     return write_files(folder, files)
 
 
-def _templates() -> Environment:
+def sheet(heading: str, version: Version, note: str = "") -> str:
+    """For students, so it is never given the seed."""
+    return _rendered("sheet.html", f"{heading}: {version.name}", version=version, note=note)
+
+
+def key(title: str, versions: Sequence[Version], seed: int) -> str:
+    return _rendered("key.html", title, versions=versions, seed=seed)
+
+
+def printable(title: str, body: str) -> str:
+    """The title stands at the foot of every page. We never replace this file."""
+    footer = f'@page {{ @bottom-left {{ content: "{title}"; }} }}'
+    return page(title, body, style(TEMPLATES / "print.css") + footer, replaceable=False)
+
+
+def _rendered(name: str, title: str, **content: Any) -> str:
     templates = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined
     )
-    templates.filters |= {"typeset": lambda passage: Markup(to_html(passage)), "topic": topic_of}
-    templates.globals["no_slip"] = NO_SLIP
-    return templates
+    tools = {"typeset": to_html, "topic_of": topic_of, "no_slip": NO_SLIP}
+    return printable(title, templates.get_template(name).render(title=title, **tools, **content))

@@ -16,13 +16,13 @@ def write_files(folder: Path, files: Mapping[str, str]) -> list[Path]:
     off anything that cannot be made again.
     """
     require_room(folder, files)
-    folder.mkdir(parents=True, exist_ok=True)
     paths = {folder / name: text for name, text in files.items()}
     drafts = {path: draft_beside(path) for path in paths}
     before = {path: path.read_bytes() for path in paths if path.exists()}
     touched = []
     try:
         for path, text in paths.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
             drafts[path].write_text(text, encoding="utf-8")
         for path, draft in drafts.items():
             touched.append(path)

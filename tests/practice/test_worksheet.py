@@ -26,8 +26,8 @@ def test_each_key_answers_its_own_sheet(tmp_path):
         sheet, key = html.unescape(pages[f"sheet-{version}"]), pages[f"key-{version}"]
         questions, letters = sheet.split("<section")[1:], re.findall(r"\d\. <b>(\w)</b>", key)
         assert len(problems) == 7 and "Answer" not in sheet
-        for text in (sheet, key):  # the foot of every printed page
-            assert re.search(rf'@bottom-left {{ content: "[\w ]+: version {version}, seed 4"', text)
+        foot = rf'@bottom-left {{ content: "[\w ]+: version {version}, code (\w+)"'
+        assert re.search(foot, sheet)[1] == re.search(foot, key)[1]
         for problem, question, letter in zip(problems, questions, letters, strict=True):
             assert practice.KINDS[problem.kind].topic in ("ridge", "concepts")
             assert problem.mark(re.search(rf"\({letter}\)</b> <span>(.*?)<", question)[1]).correct
@@ -35,9 +35,11 @@ def test_each_key_answers_its_own_sheet(tmp_path):
         assert a.kind == b.kind and repr(a) != repr(b)
 
 
-def test_the_printed_seed_makes_the_same_sheets_again(tmp_path, capsys):
+def test_only_the_teacher_has_the_seed_that_makes_the_sheets_again(tmp_path, capsys):
     first = write(tmp_path / "first", "--count=2")
     seed = re.search(r"--seed (\d+)", capsys.readouterr().out)[1]
+    assert int(seed) > 10**9 and seed in first["key-A"]
+    assert seed not in first["sheet-A"] and "seed" not in first["sheet-A"]
     assert write(tmp_path / "again", "--count=2", "--seed", seed) == first
 
 
