@@ -58,13 +58,14 @@ def test_a_sitting_is_a_quarter_of_an_hour_or_so(number):
 
 
 def test_the_first_lesson_gives_the_time_of_each_other():
-    text = NOTEBOOKS["00"].cells[-1].source.replace("\N{NO-BREAK SPACE}", " ")
-    table = re.findall(r"^\| \[(\d\d).* \*([\d +]+) min\* \|$", text, re.MULTILINE)
-    assert dict(table) == {
-        number: " + ".join(str(round(minutes)) for minutes in sittings(notebook))
-        for number, notebook in NOTEBOOKS.items()
-        if number != "00"
-    }
+    text = NOTEBOOKS["00"].cells[-1].source
+    rows = re.findall(r"^\| \[(\d\d)(.*) \*(\d+)\smin\* \|$", text, re.MULTILINE)
+    assert [number for number, *_ in rows] == [*NOTEBOOKS][1:]
+    for number, words, stated in rows:
+        minutes = sittings(NOTEBOOKS[number])
+        assert int(stated) == round(minutes[0] if "first half" in words else sum(minutes)), number
+    evening = sum(sittings(NOTEBOOKS["00"])) + sum(int(m) for n, _, m in rows if n <= "07")
+    assert evening == pytest.approx(100, abs=3)
 
 
 if __name__ == "__main__":
