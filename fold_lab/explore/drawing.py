@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._engine.numbers.arithmetic import Array
-from .phrases import Part, Reading, Text, Words, readings, shortened, width_of
+from .phrases import Part, Reading, Text, Words, width_of
 from .scales import LogScale, Scale, scale_over
 
-__all__ = ["LogScale", "Panel", "Reading", "Scale", "Words", "readings", "scale_over", "shortened"]
+__all__ = ["Array", "LogScale", "Panel", "Reading", "Scale", "Words", "scale_over"]
 
-WIDTH = 360
+WIDTH, NARROW = 360, 280  # three narrow panels stand side by side with their words still legible
 TOP = 58  # below the title
 SHAPES = {
     "circle": "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0",
@@ -74,6 +74,7 @@ class Panel:
     title: str
     subtitle: str
     height: float
+    width: float = WIDTH
     marks: list[SvgMark] = field(default_factory=list)
     readouts: list[Readout] = field(default_factory=list)
     secret_readouts: list[str] = field(default_factory=list)
@@ -83,7 +84,7 @@ class Panel:
     taken: list[Footprint] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        heading: dict[str, Any] = {"anchor": "start", "room": WIDTH - 12}
+        heading: dict[str, Any] = {"anchor": "start", "room": self.width - 12}
         self.text(8, 21, self.title, colour=self.role, size=18, bold=True, **heading)
         self.text(8, 41, self.subtitle, **heading)
 
@@ -127,10 +128,10 @@ class Panel:
         size: float = 13,
         bold: bool = False,
         anchor: str = "middle",
-        room: float = WIDTH,
+        room: float = np.inf,
     ) -> None:
         """Text that would be wider than `room` pixels is set smaller."""
-        width = width_of(text, size, bold)
+        width, room = width_of(text, size, bold), min(room, self.width)
         if width > room:
             size, width = size * room / width, room
         font = {"font-size": size, "font-weight": 700 if bold else 400, "text-anchor": anchor}
@@ -146,7 +147,7 @@ class Panel:
         across, up = width_of(text, LABEL_SIZE) / 2, LABEL_SIZE / 2 + 1
         best_x, best_y, found = x, y, np.False_
         for dx, dy in (DIRECTIONS[name] for name in dict.fromkeys([side, *DIRECTIONS])):
-            centre = np.clip(x + dx * (gap + across), across + 2, WIDTH - across - 2)
+            centre = np.clip(x + dx * (gap + across), across + 2, self.width - across - 2)
             spot = Footprint(centre, y + dy * (gap + up), across, up)
             free = (spot.y > TOP - 6) & (spot.y < self.height - up) & ~found
             for other in self.taken:
@@ -201,10 +202,10 @@ class Panel:
     def readout(self, label: str, *text: Part, colour: str = "") -> None:
         self.height += 21
         y, needed = self.height - 8, width_of([label], 14) + width_of(text, 14, bold=True)
-        size = 14 * min(1, (WIDTH - 26) / needed)
+        size = 14 * min(1, (self.width - 26) / needed)
         self.text(8, y, label, size=size, anchor="start")
         self.text(
-            WIDTH - 8, y, *text, colour=colour or self.role, size=size, bold=True, anchor="end"
+            self.width - 8, y, *text, colour=colour or self.role, size=size, bold=True, anchor="end"
         )
         self.readouts.append(Readout(label, text))
 
@@ -215,17 +216,19 @@ class Panel:
         for x, text in scale.ticks(max(40, 10 * longest + 10)):
             self.line(x, y, x, y + 4 * side, width=1)
             half = 4.3 * len(text)
-            self.text(np.clip(x, half, WIDTH - half), y + 5 + 13 * side, text)
+            self.text(np.clip(x, half, self.width - half), y + 5 + 13 * side, text)
         if name:
             middle = (scale.start + scale.end) / 2
-            self.text(middle, y + 5 + 29 * side, name, room=2 * min(middle, WIDTH - middle) - 16)
+            self.text(
+                middle, y + 5 + 29 * side, name, room=2 * min(middle, self.width - middle) - 16
+            )
 
     def y_axis(self, scale: Scale, x: float, name: str) -> None:
         self.line(x, scale.start, x, scale.end, width=1)
         for y, text in scale.ticks(30):
             self.line(x, y, x - 4, y, width=1)
             self.text(x - 7, y + 4, text, anchor="end", room=0.85 * (x - 8))
-        self.text(x + 6, scale.end - 4, name, anchor="start", room=WIDTH - x - 20)
+        self.text(x + 6, scale.end - 4, name, anchor="start", room=self.width - x - 20)
 
 
 def _pen(width: float = 1.5, dashed: bool = False, fill: Any = 0) -> dict[str, Any]:

@@ -16,6 +16,7 @@ import sympy as sp
 
 from .._engine.numbers.arithmetic import Array
 from .._engine.working.sheet import Sheet
+from .phrases import denoised
 
 NOISE = 1e-11
 SLOT = re.compile(r"<mtext>moving(\d+)</mtext>")
@@ -101,7 +102,8 @@ class Slots:
             size = np.abs(values[self.here]).max()
             only_noise = numbers[place] == 0 and size < NOISE
             if np.ptp(values[self.here]) > 1e-14 * size and not only_noise:
-                numbers[place] = self(values)
+                example = abs(float(numbers[place])) or 1
+                numbers[place] = self(denoised(values, min(size, example, 1)))
         return numbers[()]
 
     def template(self, sheet: Sheet) -> tuple[str, list[Array]]:

@@ -10,10 +10,10 @@ import numpy as np
 import sympy as sp
 
 from .._engine.numbers import surds
-from .._engine.numbers.arithmetic import Array
+from .._engine.numbers.arithmetic import Array, exact_number
 from .._engine.working.maths import decimal, number
 
-Point = tuple[sp.Expr, ...]
+Position = tuple[sp.Expr, ...]
 
 
 def round_step(least: float) -> Fraction:
@@ -60,7 +60,7 @@ class Axis:
 
 
 def axis_around(
-    name: str, data: Array, extras: Iterable[sp.Expr], margin: float, count: int
+    name: str, data: Array, extras: Iterable[sp.Expr], margin: float, count: int, least: float
 ) -> Axis:
     """At most `count` even steps over the data and a margin, with the extra values among them."""
     extras = set(extras)
@@ -69,15 +69,21 @@ def axis_around(
     if span < 1e-9 * abs(high):
         raise ValueError(f"The values of {name} are too close to draw. Subtract a constant.")
     floats = [float(surds.value(extra)) for extra in extras]
-    low, high = min(low - margin * span, *floats), max(high + margin * span, *floats)
+    low, high = min(max(low - margin * span, least), *floats), max(high + margin * span, *floats)
     return Axis(name, _values(low, high, count, frozenset(extras)))
 
 
 @lru_cache(maxsize=32)  # every setting of a scene asks for the same ones
-def _values(low: float, high: float, count: int, extras: frozenset[sp.Expr]) -> Point:
+def _values(low: float, high: float, count: int, extras: frozenset[sp.Expr]) -> Position:
     even = multiples(round_step((high - low) / count), low, high)
     values = extras | {sp.Rational(v.numerator, v.denominator) for v in even}
     return tuple(sorted(values, key=surds.value))
+
+
+def listing(name: str, values: Iterable[float]) -> Axis:
+    """Its values are picked from a list, since there is nothing to draw between them."""
+    exact = tuple(map(exact_number, values))
+    return Axis(name, exact, tuple(map(label, exact)))
 
 
 def every_point(axes: Sequence[Axis]) -> list[Array]:
@@ -85,12 +91,12 @@ def every_point(axes: Sequence[Axis]) -> list[Array]:
     return [grid.ravel() for grid in np.meshgrid(*(axis.floats for axis in axes), indexing="ij")]
 
 
-def point_at(axes: Sequence[Axis], index: int) -> Point:
+def point_at(axes: Sequence[Axis], index: int) -> Position:
     places = np.unravel_index(index, [len(axis.values) for axis in axes]) if axes else ()
     return tuple(axis.values[int(place)] for axis, place in zip(axes, places, strict=True))
 
 
-def index_of(axes: Sequence[Axis], point: Point) -> int:
+def index_of(axes: Sequence[Axis], point: Position) -> int:
     index = 0
     for axis, value in zip(axes, point, strict=True):
         index = index * len(axis.values) + axis.values.index(value)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from .._engine.numbers.arithmetic import Array
-from .drawing import WIDTH, Panel, SvgMark
+from .drawing import Panel, SvgMark
 from .following import Slots
-from .lattice import Axis, Point, index_of, point_at
+from .lattice import Axis, Position, index_of, point_at
 from .phrases import Part, Reading, Words, rounded
 from .scene import Scene
 
@@ -82,7 +82,7 @@ class _Packer:
             "role": panel.role,
             "title": panel.title,
             "subtitle": panel.subtitle,
-            "size": [WIDTH, panel.height + 4],
+            "size": [panel.width, panel.height + 4],
             "marks": [self.mark(mark) for mark in panel.marks],
             "readouts": readouts,
             "grip": panel.grip and [self.pixels(value) for value in panel.grip],
@@ -126,7 +126,7 @@ def _compressible(whole: Array) -> bytes:
     return changes.view(np.uint8).reshape(-1, 4).T.tobytes()
 
 
-def view_of(scene: Scene, stops: Iterable[Point] = ()) -> View:
+def view_of(scene: Scene, stops: Iterable[Position] = ()) -> View:
     """Exact working is included for the scene's own points, and for these stops."""
     packer, point = _Packer(), scene.point or scene.start
     worked = {scene.start, point, *scene.extra_points, *stops}

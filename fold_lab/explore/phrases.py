@@ -8,6 +8,7 @@ import numpy as np
 from .._engine.numbers.arithmetic import Array
 from .._engine.working.maths import decimal
 
+NOISE = 1e-12
 EFFECTS = ("flatters", "changes nothing", "hurts")
 
 
@@ -29,10 +30,15 @@ Part = str | Reading | Words
 Text = Sequence[Part]
 
 
+def denoised(values: Any, size: float) -> Array:
+    """Zero, where a value is only the rounding error of numbers of this size. The size must be
+    that of the data: the lattice can reach far beyond it, and would swallow true values."""
+    return np.where(np.abs(values) < NOISE * size, 0, values)
+
+
 def rounded(reading: Reading) -> Array:
-    """The values as they are printed. Rounding noise becomes zero."""
+    """The values as they are printed."""
     values = np.asarray(reading.values, dtype=float)
-    values = np.where(np.abs(values) < 1e-11 * np.abs(values).max(), 0, values)
     leading = np.floor(np.log10(np.abs(values) + (values == 0)))
     decimals = np.maximum(2 - leading, np.minimum(reading.decimals, 5 - leading)).clip(0, 300)
     unit = 10.0**decimals
@@ -61,9 +67,11 @@ def width_of(text: Text, size: float, bold: bool = False) -> float:
 
 def _longest(part: Part) -> int:
     if isinstance(part, Reading):
-        values = np.unique(rounded(part))
-        some = values[np.linspace(0, len(values) - 1, 16).astype(int)]
-        return max(len(f"{value:.15g}") for value in some)
+        values = np.sort(part.values, axis=None)
+        some = rounded(
+            part._replace(values=np.append(values[:: len(values) // 12 + 1], values[-1]))
+        )
+        return max(len(f"{value:.15g}") for value in some.tolist())
     return max(map(len, part.phrases)) if isinstance(part, Words) else len(part)
 
 
@@ -75,9 +83,20 @@ def readings(values: Array, decimals: int = 2, most: int = 4) -> Text:
     return [*parts[1:], ", …"] if values.shape[-1] > most else parts[1:]
 
 
-def effect_of(local: Array, leaked: Array) -> Array:
+def decimals_to_part(a: float, b: float, least: int = 2) -> int:
+    """Enough decimals that two different numbers do not read as the same."""
+    parts = (d for d in range(least, 20) if np.ptp(rounded(Reading([a, b], d))))
+    return next(parts, least) if effect_of(a, b) else least
+
+
+def contrasted(a: float, b: float) -> list[str]:
+    """Two numbers, as a sentence that compares them should give them."""
+    return [words([Reading(value, decimals_to_part(a, b))], 0) for value in (a, b)]
+
+
+def effect_of(local: Any, leaked: Any) -> Array:
     """−1 where the leak flatters, 1 where it hurts, and 0 where it changes nothing."""
-    return np.where(np.isclose(leaked, local, 1e-9, 1e-18), 0, np.sign(leaked - local))
+    return np.where(np.abs(leaked - local) <= 1e-6 * local, 0, np.sign(leaked - local))
 
 
 def shortened(name: object, length: int = 30) -> str:

@@ -1,6 +1,6 @@
 """What an explorer asks before it shows the leak."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,14 +28,15 @@ class Pick:
     answer: str
     why: str = ""
     shows_refit: bool = False  # the answer comes with the side that is refitted on validation
-    anywhere: bool = False  # its words hold wherever the point is
+    anywhere: bool = False  # its words hold at every position, and under every setting
+    also_right: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.answer not in self.choices:
             raise ValueError(f"The answer {self.answer!r} is not among {list(self.choices)}.")
 
     def reply(self, choice: str) -> str:
-        if choice == self.answer:
+        if choice in (self.answer, *self.also_right):
             return _sentences(f"Right: “{choice}”.", self.choices[choice], self.why)
         return _sentences(f"You said “{choice}”.", self.choices[choice], self.skipped)
 
@@ -49,8 +50,7 @@ class Pick:
             "choices": [[choice, self.reply(choice)] for choice in self.choices],
             "skipped": self.skipped,
             "showsRefit": self.shows_refit,
-            "anywhere": self.anywhere,
-        }
+        } | ({"about": []} if self.anywhere else {})
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,14 @@ class Place:
 
 
 Question = Pick | Place
+
+
+def pick(question: str, choices: Iterable[str], right: Any, why: str = "", **options: Any) -> Pick:
+    """A question whose answer is computed, as a place among the choices. A choice's word says
+    what is wrong with it, so the right one goes without."""
+    notes = dict(choices) if isinstance(choices, Mapping) else dict.fromkeys(choices, "")
+    answer = list(notes)[int(right)]
+    return Pick(question, notes | {answer: ""}, answer, why, **options)
 
 
 def _verdict(guess: float, target: Target, local: Target, index: int) -> str:

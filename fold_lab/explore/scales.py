@@ -66,3 +66,9 @@ def scale_over(values: Sequence[Any], start: float, end: float, margin: float = 
     low, high = min(map(np.nanmin, values)), max(map(np.nanmax, values))
     pad = margin * (high - low) if high - low > 1e-12 * abs(high) else max(abs(high), 1)
     return Scale(low - pad, high + pad, start, end)
+
+
+def to_the_frame(x: Any, y: Any, dx: Any, dy: Any, side: float) -> Any:
+    """How far one can go from (x, y) in this direction, and stay in a square from (0, 0)."""
+    reaches = [np.where(d > 0, side - at, at) / (np.abs(d) + 1e-12) for at, d in ((x, dx), (y, dy))]
+    return np.minimum(*reaches)

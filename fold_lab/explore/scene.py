@@ -1,9 +1,9 @@
 """A scene says what to draw at every position of its point. It holds no widget."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 import numpy as np
 
@@ -14,18 +14,22 @@ from .._engine.working.sheet import Sheet
 from ..fold import Fold
 from ..procedure import FitOn, Run, run
 from ..steps.base import Step
-from .drawing import TOP, WIDTH, Panel, shortened
+from .drawing import TOP, Panel
 from .following import Slots, cases_in
-from .lattice import Axis, Point, axis_around, every_point, index_of, label
+from .lattice import Axis, Position, axis_around, every_point, index_of, label
+from .phrases import NOISE, Reading, denoised, shortened
 from .questions import Question
 
 MAX_ROWS = 12
+SIDES: tuple[FitOn, ...] = ("train", "all")
 ROLES = {"train": "local", "all": "leaked", "each": "each"}
-SUBTITLES = {
-    "train": "fitted on the training rows",
-    "all": "fitted on all rows",
-    "each": "fitted on each side separately",
-}
+SEEN = {"train": "the training rows", "all": "all rows", "each": "each side separately"}
+
+
+def require_size(count: int, things: str, least: int, most: int, advice: str = "") -> None:
+    if not least <= count <= most:
+        room = most if least == most else f"up to {most}" if least == 1 else f"{least} to {most}"
+        raise ValueError(f"This explorer draws {room} {things}, and was given {count}.{advice}")
 
 
 class Control(NamedTuple):
@@ -35,9 +39,7 @@ class Control(NamedTuple):
     label: str
     options: Mapping[str, Any]
     kind: str = "choice"  # or "slider", or "typed"
-    on_pages: Sequence[
-        str
-    ] = ()  # fewer options, where there is no kernel and all would be too many
+    on_pages: Sequence[str] = ()  # fewer options, where drawing all ahead would take too long
     resets_point: bool = False
     least: float = -np.inf  # that may be typed
 
@@ -58,24 +60,29 @@ class Control(NamedTuple):
         return [text for text in self.options_in(scene) if text in offered]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass_transform(frozen_default=True)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Scene:
     """A new scene defines `panels`, and `axes` if it has a point to drag."""
 
     title: str = ""
-    extra_points: tuple[Point, ...] = ()  # positions that the even lattice would miss
-    point: Point | None = None
+    extra_points: tuple[Position, ...] = ()  # positions that the even lattice would miss
+    point: Position | None = None
 
     hint: ClassVar[str] = ""
-    subject: ClassVar[str] = ""  # what is fitted, where a model might be mistaken for it
+    subtitle: ClassVar[str] = "fitted on {}"  # the rows that a side has seen go in the braces
     sweep_axis: ClassVar[int] = 0
+
+    def __init_subclass__(cls) -> None:
+        """Every scene is a frozen dataclass: a control makes a new one, with one field changed."""
+        dataclass(frozen=True, repr=False, eq=False)(cls)
 
     @property
     def controls(self) -> list[Control]:
         return []
 
     @property
-    def start(self) -> Point:
+    def start(self) -> Position:
         return tuple(axis.values[0] for axis in self.axes)
 
     @property
@@ -99,10 +106,10 @@ class Scene:
     def start_index(self) -> int:
         return index_of(self.axes, self.point or self.start)
 
-    def working(self, point: Point) -> Sheet | None:
+    def working(self, point: Position) -> Sheet | None:
         return None
 
-    def following(self, point: Point, moving: Slots) -> Sheet | None:
+    def following(self, point: Position, moving: Slots) -> Sheet | None:
         """The working at `point`, with `moving(values)` for each number that depends on it."""
         return None
 
@@ -116,23 +123,21 @@ class Scene:
 
     def axis(self, k: int, name: str, data: Array, margin: float, count: int) -> Axis:
         points = [self.start, self.point or self.start, *self.extra_points]
-        return axis_around(name, data, [point[k] for point in points], margin, count)
-
-    def heading(self, side: FitOn) -> str:
-        return HEADINGS[side]
+        # An age or a loss stops at zero. A plane does not, since its two axes are kept alike.
+        least = 0 if len(self.start) == 1 and np.nanmin(data) > 0 else -np.inf
+        return axis_around(name, data, [point[k] for point in points], margin, count, least)
 
     def side_panel(self, side: FitOn, height: float) -> Panel:
-        return Panel(ROLES[side], self.heading(side), self.subject + SUBTITLES[side], height)
+        return Panel(ROLES[side], HEADINGS[side], self.subtitle.format(SEEN[side]), height)
 
 
-@dataclass(frozen=True)
 class FoldScene(Scene):
     """A fold in which one validation row is dragged, run each way side by side."""
 
-    fold: Fold = field(repr=False)
+    fold: Fold
 
-    column_counts: ClassVar[range] = range(1, 2)
-    sides: ClassVar[tuple[FitOn, ...]] = ("train", "all", "each")
+    column_counts: ClassVar[tuple[int, int]] = (1, 1)  # the least and the most
+    sides: ClassVar[tuple[FitOn, ...]] = SIDES
     drags_response: ClassVar[bool] = False  # the row's y moves, and its columns stay
     margin: ClassVar[float] = 0.4
     count: ClassVar[int] = 400
@@ -142,32 +147,25 @@ class FoldScene(Scene):
             raise ValueError("An explorer takes a fold, as in Fold(train=[2, 4], valid=[8]).")
         if self.fold.training.foreign or self.fold.valid.ndim > 2:
             raise ValueError("An explorer takes one small fold of numbers. Drop any text columns.")
-        if len(self.values) > MAX_ROWS:
-            raise ValueError(
-                f"This fold has {len(self.values)} rows, and an explorer draws up to {MAX_ROWS}. "
-                "Pass fewer, or use compare."
-            )
-        if len(self.fold.columns) not in self.column_counts:
-            counts = sorted({self.column_counts[0], self.column_counts[-1]})
-            raise ValueError(
-                f"This explorer draws {' to '.join(map(str, counts))} column(s), and the fold has "
-                f"{len(self.fold.columns)}. Choose the columns to show."
-            )
-        if np.isnan(self.values).any() and not self.steps[0].takes_gaps:
-            raise ValueError(
-                "This fold has a gap. Fill it in, or see it in the imputation explorer."
-            )
+        require_size(len(self.values), "rows", 1, MAX_ROWS, " Pass fewer, or use compare.")
+        require_size(len(self.fold.columns), "column(s)", *self.column_counts)
+        if np.isnan(self.values).any() and not any(step.takes_gaps for step in self.steps):
+            raise ValueError("This fold has a gap. Fill it in, or use the imputation explorer.")
         if self.drags_response and self.fold.y_valid is None:
             raise ValueError("This explorer drags a held-out response, so give the fold a y_valid.")
+        self.check()
         run(self.steps, self.floats)  # bad input fails here, with the core's own message
 
+    def check(self) -> None:
+        """Refuse a fold that this scene in particular cannot draw."""
+
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> Sequence[Step]:
         raise NotImplementedError
 
     @property
     def dragged_columns(self) -> list[int]:
-        return [0]
+        return [0, 1][: len(self.fold.columns)]
 
     @cached_property
     def dragged_row(self) -> int:
@@ -181,6 +179,25 @@ class FoldScene(Scene):
     def values(self) -> Array:
         return to_float(np.concatenate([self.fold.train, self.fold.valid]))
 
+    @property
+    def responses(self) -> Array:
+        return np.append(np.asarray(self.floats.y_train), np.asarray(self.floats.y_valid))
+
+    def in_x(self, values: Any, decimals: int = 4) -> Reading:
+        """A reading in the units of the columns."""
+        return Reading(denoised(values, np.nanmax(np.abs(self.values))), decimals)
+
+    def prediction(self, done: Run) -> Array:
+        size = np.abs(self.responses).max()
+        return denoised(np.asarray(done.predictions)[:, self.dragged_row], size)
+
+    def error(self, done: Run) -> Array:
+        return denoised(done.error, NOISE * np.abs(self.responses).max() ** 2)
+
+    @property
+    def error_name(self) -> str:
+        return "squared error" if len(self.fold.valid) == 1 else "mean squared error"
+
     @cached_property
     def floats(self) -> Fold:
         return self._with(self.fold.valid, self.fold.y_valid, exact=False)
@@ -190,7 +207,7 @@ class FoldScene(Scene):
         return self._with(self.fold.valid, self.fold.y_valid, exact=True)
 
     @cached_property
-    def start(self) -> Point:
+    def start(self) -> Position:
         if self.drags_response:
             return (np.asarray(self.exact.y_valid)[self.dragged_row],)
         return tuple(self.exact.valid[self.dragged_row, self.dragged_columns])
@@ -207,8 +224,7 @@ class FoldScene(Scene):
     @cached_property
     def axes(self) -> list[Axis]:
         if self.drags_response:
-            y = np.hstack([self.floats.y_train, self.floats.y_valid])  # type: ignore[list-item]
-            return [self.axis(0, self.response_name, y, self.margin, self.count)]
+            return [self.axis(0, self.response_name, self.responses, self.margin, self.count)]
         return [
             self.axis(k, self.column_name(j), self.values[:, j], self.margin, self.count)
             for k, j in enumerate(self.dragged_columns)
@@ -241,10 +257,10 @@ class FoldScene(Scene):
         """One batched float run for each side that can be fitted."""
         return self._each_side(self.batch, self.sides)
 
-    def working(self, point: Point) -> Sheet:
+    def working(self, point: Position) -> Sheet:
         return self.written({HEADINGS[side]: done for side, done in self.runs_at(point).items()})
 
-    def following(self, point: Point, moving: Slots) -> Sheet | None:
+    def following(self, point: Position, moving: Slots) -> Sheet | None:
         here = self.runs_at(point)
         if here["train"].valid.dtype != object:  # slots can stand only among exact numbers
             return None
@@ -264,8 +280,10 @@ class FoldScene(Scene):
             if side in self.runs:
                 draw(panel, self.runs[side])
             else:
-                panel.text(WIDTH / 2, TOP + 70, "There are too few validation values", size=14)
-                panel.text(WIDTH / 2, TOP + 90, "to fit this step on them alone.", size=14)
+                panel.text(
+                    panel.width / 2, TOP + 70, "There are too few validation values", size=14
+                )
+                panel.text(panel.width / 2, TOP + 90, "to fit this step on them alone.", size=14)
         return panels
 
     def draw_validation_rows(self, panel: Panel, x: Any, y: Any, *scales: Any) -> None:
@@ -280,11 +298,11 @@ class FoldScene(Scene):
     def _runs_at_start(self) -> dict[FitOn, Run]:
         return self._worked(self.start)
 
-    def runs_at(self, point: Point) -> dict[FitOn, Run]:
+    def runs_at(self, point: Position) -> dict[FitOn, Run]:
         """Exact runs, or float ones where those would be too hard."""
         return self._runs_at_start if point == self.start else self._worked(point)
 
-    def _worked(self, point: Point) -> dict[FitOn, Run]:
+    def _worked(self, point: Position) -> dict[FitOn, Run]:
         exact = np.array(point, dtype=object)
         try:
             return self._each_side(self.fold_at(exact), self.runs)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..show.colours import COLOURS
-from .drawing import SHAPES, WIDTH, Panel, SvgMark
+from .drawing import SHAPES, Panel, SvgMark
 from .phrases import at, words
 
 MARKERS = {"circle": ("o", 12), "diamond": ("D", 12.7), "square": ("s", 16), "cross": ("+", 12)}
@@ -24,12 +24,12 @@ def picture(panels: list[Panel], index: int) -> bytes:
     """A PNG of the panels side by side."""
     from matplotlib.figure import Figure
 
-    gap, height = 16, max(panel.height for panel in panels) + 30
-    width = len(panels) * (WIDTH + gap) - gap
+    gap, across, height = 16, panels[0].width, max(panel.height for panel in panels) + 30
+    width = len(panels) * (across + gap) - gap
     figure = Figure(figsize=(width / 72, height / 72))  # so that a point is a pixel of the panel
     for k, panel in enumerate(panels):
-        axes = figure.add_axes((k * (WIDTH + gap) / width, 0, WIDTH / width, 1))
-        axes.set(xlim=(0, WIDTH), ylim=(height, 0))
+        axes = figure.add_axes((k * (across + gap) / width, 0, across / width, 1))
+        axes.set(xlim=(0, across), ylim=(height, 0))
         axes.set_axis_off()
         for order, mark in enumerate(panel.marks):
             if at(mark.shown, index):

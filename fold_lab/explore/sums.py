@@ -1,7 +1,7 @@
 """Lines of working for pictures that count rows, or average the errors of folds."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from .._engine.working.maths import (
     Line,
@@ -22,7 +22,8 @@ def share(count: int, of: int) -> Line:
     return [number(int(count)) / number(int(of)), f" {sign}\N{NO-BREAK SPACE}{percent}%"]
 
 
-def mean_of(errors: Sequence[float]) -> Line:
+def mean_of(folds: Any) -> Line:
+    errors = [float(error) for error in folds]
     written = total(abridged(errors, _short)) / number(len(errors))
     return equation(written, _short(sum(errors) / len(errors)))
 

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ..reading import read_number
-from .lattice import Point
+from .lattice import Position
 from .packing import packed, view_of
 from .scene import Control, Scene
 
@@ -102,7 +102,7 @@ def _typed(text: str) -> Any:
     return value
 
 
-def _stops(scene: Scene) -> list[Point]:
+def _stops(scene: Scene) -> list[Position]:
     """Round values along the axis that Play sweeps."""
     start, k = scene.start, scene.sweep_axis
     stops = scene.axes[k].stops if scene.axes else []

@@ -86,7 +86,7 @@ def test_a_typed_value_joins_the_lattice():
 def test_the_crossings_are_true_however_long_the_axis(x):
     scene = chosen(explore.ridge(), "1", "refitted", typed=(x,))
     assert scene.crossings()[:3] == pytest.approx([1 - 6**0.5 / 2, 1, 1 + 6**0.5 / 2], abs=1e-6)
-    assert readout(scene, -1, "they cross at").startswith("x = −0.22, 1, 2.22")
+    assert readout(scene, -1, "they cross at").startswith("−0.22, 1, 2.22")
 
 
 def test_at_every_crossing_scikit_learn_finds_equal_errors():
@@ -192,7 +192,7 @@ def test_a_whole_table_of_ones_own():
     assert float(readout(scene, 0, "mean over the folds")) == pytest.approx(expected, abs=1e-4)
     scene = explore.loop(X[["a"]], cv=2).scene
     assert_inside(scene)
-    assert (scene.axes[0].name, readout(scene, 0, "fold 2")) == ("a", "3.5 ± 2.2913")
+    assert (scene.axes[0].name, readout(scene, 0, "fold 2 held out")) == ("a", "3.5 ± 2.2913")
 
 
 class Rate(FoldScene):

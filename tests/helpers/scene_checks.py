@@ -2,12 +2,14 @@
 
 import re
 from html import unescape
+from itertools import pairwise
 
 import numpy as np
 
-from fold_lab.explore.drawing import WIDTH
+from fold_lab.explore.drawing import SHAPES
 from fold_lab.explore.following import Slots
 from fold_lab.explore.lattice import point_at
+from fold_lab.explore.phrases import at, words
 
 
 def assert_inside(scene):
@@ -22,7 +24,7 @@ def assert_inside(scene):
                 else []
             )
             for x, y in points:
-                assert 0 <= np.min(x) <= np.max(x) <= WIDTH, mark
+                assert 0 <= np.min(x) <= np.max(x) <= panel.width, mark
                 assert 0 <= np.min(y) <= np.max(y) <= panel.height, mark
 
 
@@ -41,3 +43,40 @@ def results(html):
     cells = re.findall("<td data.*?</td>", html)
     texts = [unescape(re.sub("<.*?>", "", cell)).replace("−", "-") for cell in cells]
     return [re.search(r"(?:[=≈]\s*)(-?\d+\.\d+)$", text) for text in texts]
+
+
+def numbers(text):
+    return [float(n) for n in re.findall(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?", text.replace("−", "-"))]
+
+
+class Seen:
+    """One panel at one position, as a reader has it: printed words, and marks beside axes."""
+
+    def __init__(self, panel, index):
+        self.title, self.role, self.marks = panel.title, panel.role, []
+        self.says = {label: words(text, index) for label, text in panel.readouts}
+        for mark in panel.marks:
+            if at(mark.shown, index):
+                seen = {name: at(value, index) for name, value in mark.attributes.items()}
+                seen |= dict(zip("xy", (at(v, index) for v in mark.place or ()), strict=False))
+                seen |= {"tag": mark.tag, "colour": mark.colour, "text": words(mark.text, index)}
+                self.marks.append(seen)
+        self.texts = [mark["text"] for mark in self.marks if mark["text"]]
+
+    def __getitem__(self, label):
+        return numbers(self.says[label])
+
+    def find(self, kind, colour):
+        """Marks of a tag, or dots of a shape."""
+        alike = (m for m in self.marks if m["tag"] == kind or m.get("d", 0) == SHAPES.get(kind))
+        return [mark for mark in alike if mark["colour"] == colour]
+
+    def values(self, marks, along, key=None, axis=0):
+        """Where the marks lie, by the axis's ticks and their labels alone."""
+        across, axes = "y" if along == "x" else "x", {}
+        for tick, label in pairwise(self.marks):
+            if tick["tag"] == "line" and abs(tick[across + "1"] - tick[across + "2"]) == 4:
+                pair = tick[along + "1"], *numbers(label["text"])
+                axes.setdefault(tick[across + "1"], []).append(pair)
+        (first, low), *_, (last, high) = list(axes.values())[axis]
+        return [low + (m[key or along] - first) * (high - low) / (last - first) for m in marks]

@@ -151,7 +151,7 @@ def check_blocks(drawn, role, *point):
 def check_loop(drawn, role, x):
     result = fl.cross_validate(fl.Standardize(), [1, 2, 4, 5, 7, x], cv=3, fit_on=ROLES[role])
     means = [fit.mean[0] for (fit,) in result.fitted]
-    assert [readout(drawn, f"fold {k}")[0] for k in (1, 2, 3)] == near(means, 1e-4)
+    assert [readout(drawn, f"fold {k} held out")[0] for k in (1, 2, 3)] == near(means, 1e-4)
     assert [axis(drawn, "x")(line["x1"]) for line in having(drawn, "line", role)] == near(means)
 
 

@@ -1,39 +1,44 @@
 """Drag a held-out response, and watch it choose the predictor that is used to predict it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
-from ..._engine.numbers.arithmetic import Array
+from ... import examples
 from ..._engine.working.maths import equation
 from ..._engine.working.runs import working
 from ..._engine.working.sheet import Row, Sheet
+from ...fold import Fold
 from ...procedure import Run
-from ...steps.base import Step
 from ...steps.ridge import Ridge
 from ...steps.select import BestPredictors
-from ..drawing import TOP, WIDTH, Panel, Reading, Scale, Words, scale_over
-from ..phrases import at
-from ..questions import Pick, Question
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
+from ..phrases import NOISE, at, denoised
+from ..questions import Question, pick
 from ..scene import FoldScene
+from ..stage import Stage
 
 LEFT, CEILING, BOTTOM = 40, TOP + 44, TOP + 240
 PLOT = (WIDTH - LEFT) / 2
 
 
-@dataclass(frozen=True)
+def best_predictor(fold: Fold | None = None, title: str = "Keep the better predictor") -> Stage:
+    """Two columns and both responses. The one with the larger r² goes into least squares.
+
+    >>> print(best_predictor())
+    Fold-local: kept x₁; prediction 2; squared error 16
+    Leaked: kept x₂; prediction 6; squared error 0
+    """
+    fold = examples.two_candidates() if fold is None else fold
+    return Stage(BestPredictor(fold, title=title), folded=True)
+
+
 class BestPredictor(FoldScene):
     hint = "Drag the held-out point up or down. Both plots show the same rows."
-    subject = "selection "
-    column_counts = range(2, 3)
-    sides = ("train", "all")
+    subtitle = "selection fitted on {}"
+    column_counts = (2, 2)
     drags_response = True
-    margin = 0.4
-
-    @property
-    def steps(self) -> list[Step]:
-        return [BestPredictors(1), Ridge(0)]
+    steps = (BestPredictors(1), Ridge(0))
 
     @property
     def names(self) -> list[str]:
@@ -51,8 +56,7 @@ class BestPredictor(FoldScene):
             "the split, from all rows. Which predictor is kept then?"
         )
         why = "Each r² now counts how well the predictor fits the held-out row too."
-        answer = same if leaked == local else other
-        return {"kept": Pick(question, {same: "", other: ""}, answer, why)}
+        return {"kept": pick(question, [same, other], leaked != local, why)}
 
     def written(self, runs: Mapping[str, Run]) -> Sheet:
         """Least squares is taken as known, so its sums are left out."""
@@ -85,13 +89,12 @@ class BestPredictor(FoldScene):
         places = [self.draw_plot(panel, done, j, y) for j in (0, 1)]
         panel.handle(places[1], y(self.axes[0].floats), y)
         panel.label_handle("drag it", side="left")
-        prediction = np.asarray(done.predictions)[:, self.dragged_row]
+        prediction = self.prediction(done)
         square = np.where(self.kept(done), places[1], places[0])
         panel.label(square + 24, y(prediction), "prediction", colour=panel.role, gap=20)
         panel.readout("kept", Words(self.kept(done), self.names))
         panel.readout("prediction", Reading(prediction))
-        error = "squared error" if len(self.floats.valid) == 1 else "mean squared error"
-        panel.readout(error, Reading(done.error))
+        panel.readout(self.error_name, Reading(self.error(done)))
 
     def draw_plot(self, panel: Panel, done: Run, j: int, y: Scale) -> float:
         """The response against predictor j. Returns where the dragged row lies across it."""
@@ -109,8 +112,11 @@ class BestPredictor(FoldScene):
                 level = predictions[:, row]
                 panel.line(place, held_out[:, row], place, level, "valid", dashed=True)
                 panel.dot(place, level, panel.role, "square", hollow=True)
-        r_squared = Reading(done.fitted[0].r_squared[..., j], 3)
-        panel.text(middle, TOP + 34, "r² = ", r_squared, colour="ink", size=14)
+        r_squared = denoised(done.fitted[0].r_squared[..., j], NOISE)
+        sign = Words((done.fitted[0].s_xy[..., j] < 0) & (r_squared > 0), ["", ", r < 0"])
+        panel.text(
+            middle, TOP + 34, "r² = ", Reading(r_squared, 3), sign, colour="ink", room=PLOT - 8
+        )
         panel.x_axis(x, BOTTOM, self.names[j])
         for place, level in zip(train, y(self.floats.y_train), strict=True):
             panel.dot(place, level)

@@ -1,21 +1,19 @@
 """Deal the same rows into folds again and again, and watch the leak change sign."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..._engine.inputs.options import require_count, require_number
-from ..._engine.numbers.arithmetic import Array
+from ..._engine.inputs.options import require_count
 from ...procedure import FitOn
-from ..drawing import TOP, WIDTH, Panel, Reading, Scale, Words, scale_over
-from ..lattice import Axis
-from ..phrases import EFFECTS, effect_of, words
-from ..questions import Pick, Question
-from ..scene import MAX_ROWS, ROLES
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
+from ..lattice import Axis, listing
+from ..phrases import EFFECTS, contrasted, effect_of
+from ..questions import Question, pick
+from ..scene import MAX_ROWS, ROLES, require_size
 from ..stage import Stage
-from .studied import Repeated, counting
+from ..tables import TableScene, turns
 
 MOST_DEALS, MOST_FOLDS = 15, 6  # six rows can be dealt into three folds in 15 ways
 LEFT, BOTTOM = 40, TOP + 190
@@ -28,20 +26,20 @@ def deals(steps: Any, X: Any, y: Any, cv: int = 3, title: str = "Deal the folds 
     >>> "of 3 deals" in str(deals([fl.Standardize(), fl.Ridge()], [1, 2, 4, 9], [1, 3, 2, 7], 2))
     True
     """
-    return Stage(Deals(steps, X, y, cv, title=title))
+    return Stage(Deals(X, y, steps, cv, title=title))
 
 
-@dataclass(frozen=True)
-class Deals(Repeated):
+class Deals(TableScene):
+    steps: Any
     cv: int
 
     hint = "Drag the diamond to deal again. The observations and the steps stay the same."
-    row_counts = range(4, MAX_ROWS + 1)
+    row_counts = (4, MAX_ROWS)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require_count("cv", self.cv)
-        require_number("cv", self.cv, 2, min(MOST_FOLDS, len(self.y) - 1))
+        require_size(self.cv, "folds", 2, min(MOST_FOLDS, len(self.y) - 1))
 
     @cached_property
     def deals(self) -> list[list[Array]]:
@@ -55,11 +53,13 @@ class Deals(Repeated):
 
     @cached_property
     def axes(self) -> list[Axis]:
-        return [counting("deal", len(self.deals))]
+        return [listing("deal", range(1, len(self.deals) + 1))]
 
     @cached_property
     def errors(self) -> dict[FitOn, Array]:
-        return {side: self.fold_errors(self.deals, side) for side in NAMES}
+        """For each deal and each fold."""
+        cv = [turn for folds in self.deals for turn in turns(folds)]
+        return {s: self.fold_errors(self.steps, cv, s).reshape(-1, self.cv) for s in NAMES}
 
     @cached_property
     def means(self) -> dict[FitOn, Array]:
@@ -75,21 +75,23 @@ class Deals(Repeated):
 
     @property
     def questions(self) -> dict[str, Question]:
-        local, leaked = (words([Reading(means, 2)], 0) for means in self.means.values())
+        local, leaked = contrasted(*(means[0] for means in self.means.values()))
         question = (
             f"In deal 1, the error is {local} fold-local and {leaked} leaked. "
             f"In how many of {len(self.deals)} different deals will the leaked error be the lower?"
         )
-        choices = ["In none", "In some", "In all"]
-        answer = choices[int((self.effect < 0).any()) + int((self.effect < 0).all())]
-        why = f"The leak {self.tally}."
-        return {"again": Pick(question, dict.fromkeys(choices, ""), answer, why, anywhere=True)}
+        right, why = any(self.effect < 0) + all(self.effect < 0), f"The leak {self.tally}."
+        return {
+            "again": pick(question, ["In none", "In some", "In all"], right, why, anywhere=True)
+        }
 
     def panels(self) -> list[Panel]:
         return [self.one_deal(), self.every_deal()]
 
     def one_deal(self) -> Panel:
-        panel = Panel("ink", "One deal", "the rows that each fold holds out", BOTTOM + 68)
+        panel = Panel(
+            "ink", "One deal", "the rows in each fold, and its error when held out", BOTTOM + 68
+        )
         x = Scale(0, len(self.y) - 1, 64, 204)
         levels = np.linspace(TOP + 20, BOTTOM + 68, self.cv + 2)[1:-1]
         panel.text(8, TOP + 24, "row", anchor="start")

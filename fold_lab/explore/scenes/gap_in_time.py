@@ -1,21 +1,33 @@
 """Drag next year's value, and watch it reach back into this year's gap."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..._engine.numbers.arithmetic import Array, gaps
+from ... import examples
+from ..._engine.numbers.arithmetic import gaps
 from ..._engine.working.maths import Line, equation, number
 from ..._engine.working.sheet import Row, Sheet
+from ...fold import Fold
 from ...procedure import Run
 from ...steps.base import Fitted, Parameters, Step, Table
-from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
+from ..drawing import TOP, WIDTH, Array, Panel, scale_over
 from ..questions import Place, Question
 from ..scene import FoldScene
+from ..stage import Stage
 
 LEFT, BOTTOM = 46, TOP + 210
+
+
+def gap_in_time(fold: Fold | None = None, title: str = "A gap in a yearly series") -> Stage:
+    """One column in order of time, whose training rows end with a gap.
+
+    >>> print(gap_in_time())
+    Fold-local: year 3 gets 4
+    Leaked: year 3 gets 7
+    """
+    return Stage(GapInTime(examples.yearly_series() if fold is None else fold, title=title))
 
 
 def known_around(column: Array, row: int) -> tuple[int, int]:
@@ -42,25 +54,19 @@ class Interpolate(Step):
         return x
 
 
-@dataclass(frozen=True)
 class GapInTime(FoldScene):
     hint = "Drag the held-out value up or down."
-    sides = ("train", "all")
     margin = 0.3
+    subtitle = "filled from {}"
+    steps = (Interpolate(),)
 
-    def __post_init__(self) -> None:
-        if hasattr(self.fold, "training") and not self.fold.training.foreign:
-            missing = gaps(self.fold.train).ravel()
-            if missing[0] or not missing[-1] or self.fold.validation.has_gaps:
-                raise ValueError(
-                    "The training years must begin with a value and end with a gap, and the "
-                    "held-out years must have values, as in Fold(train=[2, 4, None], valid=[10])."
-                )
-        super().__post_init__()
-
-    @property
-    def steps(self) -> list[Step]:
-        return [Interpolate()]
+    def check(self) -> None:
+        missing = np.isnan(self.floats.train[:, 0])
+        if missing[0] or not missing[-1] or self.fold.validation.has_gaps:
+            raise ValueError(
+                "The training years must begin with a value and end with a gap, and the "
+                "held-out years must have values, as in Fold(train=[2, 4, None], valid=[10])."
+            )
 
     @cached_property
     def gap(self) -> int:
@@ -86,11 +92,7 @@ class GapInTime(FoldScene):
         return Sheet(list(runs), rows)
 
     def panels(self) -> list[Panel]:
-        local = Panel("local", "Fold-local", "filled from the training years", BOTTOM + 42)
-        leaked = Panel("leaked", "Leaked", "filled from all years", BOTTOM + 42)
-        for panel, done in zip((local, leaked), self.runs.values(), strict=True):
-            self.draw(panel, done)
-        return [local, leaked]
+        return self.side_by_side(BOTTOM + 42, self.draw)
 
     def draw(self, panel: Panel, done: Run) -> None:
         years, n = np.arange(1, len(self.values) + 1), self.gap + 1
@@ -115,4 +117,4 @@ class GapInTime(FoldScene):
         panel.label_handle("drag it")
         panel.label(x(n) - 24, y(filled[..., -1]), "filled gap", colour=panel.role)
         panel.label(x(1), y(filled[..., 0]), "training", side="below")
-        panel.readout(f"year {n} gets", Reading(filled[..., -1]))
+        panel.readout(f"year {n} gets", self.in_x(filled[..., -1]))

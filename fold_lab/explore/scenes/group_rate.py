@@ -1,23 +1,34 @@
 """Drag a held-out loss, and watch the rate that is meant to predict it follow."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..._engine.numbers.arithmetic import Array
+from ... import examples
 from ..._engine.working.maths import decimal
 from ..._engine.working.runs import working
 from ..._engine.working.sheet import Sheet
+from ...fold import Fold
 from ...procedure import Run
 from ...steps.base import Fitted, Parameters, Step, Table
 from ...steps.group_mean import GroupMean
-from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..questions import Place, Question
-from ..scene import FoldScene
+from ..scene import FoldScene, require_size
+from ..stage import Stage
 
 LEFT, BOTTOM, MAX_GROUPS = 46, TOP + 220, 4
+
+
+def group_rate(fold: Fold | None = None, title: str = "A group's mean as its rate") -> Stage:
+    """One column of up to four group numbers, and both responses. A held-out response moves.
+
+    >>> print(group_rate())
+    Fold-local: rate for the held-out row 6; squared error 36
+    Leaked: rate for the held-out row 8; squared error 16
+    """
+    return Stage(GroupRate(examples.territories() if fold is None else fold, title=title))
 
 
 class UseTheRate(Step):
@@ -32,22 +43,15 @@ class UseTheRate(Step):
         return x[..., 0]
 
 
-@dataclass(frozen=True)
 class GroupRate(FoldScene):
     hint = "Drag the held-out point up or down. Each line is the mean of one group."
-    subject = "rates "
-    sides = ("train", "all")
+    subtitle = "rates fitted on {}"
     drags_response = True
     margin = 0.25
+    steps = (GroupMean(), UseTheRate())
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if len(self.groups) > MAX_GROUPS:
-            raise ValueError(f"This explorer draws up to {MAX_GROUPS} groups. Pass fewer.")
-
-    @property
-    def steps(self) -> list[Step]:
-        return [GroupMean(), UseTheRate()]
+    def check(self) -> None:
+        require_size(len(self.groups), "groups", 1, MAX_GROUPS)
 
     @cached_property
     def groups(self) -> Array:
@@ -101,12 +105,11 @@ class GroupRate(FoldScene):
             rate = y(predictions[:, row])
             panel.line(place, held_out[:, row], place, rate, "valid", dashed=True)
         self.draw_validation_rows(panel, x[n:], held_out, y)
-        own = predictions[:, self.dragged_row]
+        own = self.prediction(done)
         own_group = self.groups.searchsorted(self.values[n + self.dragged_row, 0])
         panel.target("rate", own, y, LEFT, WIDTH - 8, vertical=True)
         panel.label_handle(side="left")
         panel.label(lefts[own_group] + 24, y(own), "rate", colour=panel.role, gap=4)
         panel.label(x[0], training[0], "training", side="below")
         panel.readout("rate for the held-out row", Reading(own))
-        error = "squared error" if len(self.floats.valid) == 1 else "mean squared error"
-        panel.readout(error, Reading(done.error))
+        panel.readout(self.error_name, Reading(self.error(done)))

@@ -1,45 +1,52 @@
 """Held-out predictions against the truth, for two procedures, without and with the leak."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..._engine.inputs.intake import read_table
-from ..._engine.numbers.arithmetic import Array
-from ..._engine.running.resampling import cross_validate
 from ..._engine.running.results import CrossValidation
 from ..._engine.working.runs import HEADINGS
 from ..._engine.working.sheet import Row, Sheet
 from ...procedure import FitOn
-from ..drawing import TOP, WIDTH, Panel, Reading, scale_over, shortened
-from ..lattice import Point
-from ..questions import Pick, Question
-from ..scene import Scene
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
+from ..lattice import Position
+from ..phrases import contrasted, shortened
+from ..questions import Question, pick
+from ..scene import SIDES
+from ..stage import Stage
 from ..sums import mean_of
+from ..tables import TableScene
 
 LEFT, SIDE, CEILING = 36, 148, TOP + 42
-MAX_POINTS = 300
-SIDES: tuple[FitOn, ...] = ("train", "all")
 
 
-@dataclass(frozen=True)
-class HeldOutPredictions(Scene):
+def held_out_predictions(
+    procedures: Mapping[str, Any], X: Any, y: Any, cv: Any = 5, title: str = "Held-out predictions"
+) -> Stage:
+    """Two named lists of steps, cross-validated without and with the leak, on up to 300 rows.
+
+    >>> line, best = [fl.Ridge(0)], [fl.BestPredictors(1), fl.Ridge(0)]
+    >>> X, y = [[0, 1], [1, 0], [2, 2], [1, 5], [4, 4]], [0, 2, 4, 6, 7]
+    >>> stage = held_out_predictions({"both": line, "best": best}, X, y)
+    """
+    return Stage(HeldOutPredictions(X, y, procedures, cv, title=title), folded=True)
+
+
+class HeldOutPredictions(TableScene):
     procedures: Mapping[str, Any]
-    X: Any = field(repr=False)
-    y: Any = field(repr=False)
-    cv: Any = 5
+    cv: Any
 
     hint = "Each point is one observation, predicted while held out. The dashed line is perfection."
-    subject = "preprocessing "
+    subtitle = "preprocessing fitted on {}"
+    row_counts = (2, 300)
 
     def __post_init__(self) -> None:
         if not isinstance(self.procedures, Mapping) or len(self.procedures) != 2:
             raise ValueError('Give two procedures by name, as in {"PCR": steps, "PLS": others}.')
-        if len(self.truth) > MAX_POINTS:
-            raise ValueError(f"This explorer draws up to {MAX_POINTS} rows. Use measure_leak.")
+        super().__post_init__()
 
     @cached_property
     def truth(self) -> Array:
@@ -48,10 +55,7 @@ class HeldOutPredictions(Scene):
     @cached_property
     def results(self) -> dict[str, dict[FitOn, CrossValidation]]:
         return {
-            shortened(name, 16): {
-                side: cross_validate(steps, self.X, self.y, self.cv, fit_on=side, progress=False)
-                for side in SIDES
-            }
+            shortened(name, 16): {side: self.validated(steps, self.cv, side) for side in SIDES}
             for name, steps in self.procedures.items()
         }
 
@@ -63,16 +67,15 @@ class HeldOutPredictions(Scene):
             "Suppose that the preprocessing is fitted before the split. "
             "Whose cross-validated error falls by more than half?"
         )
-        answer = choices[int(np.dot(halved, [1, 2]))]
         why = " ".join(
-            f"{name} goes from {both['train'].error:.2g} to {both['all'].error:.2g}."
+            "{} goes from {} to {}.".format(name, *contrasted(*(r.error for r in both.values())))
             for name, both in self.results.items()
         )
-        return {"halved": Pick(question, dict.fromkeys(choices, ""), answer, why)}
+        return {"halved": pick(question, choices, np.dot(halved, [1, 2]), why)}
 
-    def working(self, point: Point) -> Sheet:
+    def working(self, point: Position) -> Sheet:
         rows = [
-            Row(name, [mean_of(np.asarray(r.errors, float).tolist()) for r in both.values()])
+            Row(name, [mean_of(r.errors) for r in both.values()])
             for name, both in self.results.items()
         ]
         return Sheet([HEADINGS[side] for side in SIDES], rows, "The mean of the folds' errors:")

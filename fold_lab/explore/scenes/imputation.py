@@ -1,26 +1,39 @@
 """Drag a held-out value, and watch the fill of a training gap follow it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from ... import examples
+from ...fold import Fold
 from ...procedure import Run
 from ...steps.base import Step
 from ...steps.impute import Impute
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
 from ..phrases import words
 from ..questions import Pick, Place, Question
-from ..scene import Control, FoldScene
+from ..scene import SIDES, Control, FoldScene
+from ..stage import Stage
 
 LANE = 36
 FIRST = TOP + 22  # the handle of a guess goes above the first lane
 
 
-@dataclass(frozen=True)
+def imputation(
+    fold: Fold | None = None, strategy: str = "mean", title: str = "Imputation"
+) -> Stage:
+    """One column, with gaps.
+
+    >>> print(imputation(fl.Fold(train=[1, 5, None], valid=[9])))
+    Fold-local: training gaps get 3; held-out gaps get 3
+    Leaked: training gaps get 5; held-out gaps get 5
+    """
+    return Stage(Imputation(examples.imputation() if fold is None else fold, strategy, title=title))
+
+
 class Imputation(FoldScene):
     strategy: str = "mean"
 
     hint = "Drag the held-out value. The fill is learned from the shaded rows."
+    sides = (*SIDES, "each")
     margin = 0.3
 
     @property
@@ -43,11 +56,12 @@ class Imputation(FoldScene):
             ),
             "refit": Pick(
                 "The held-out gaps are filled from the training rows. Would it be better to fill "
-                f"each set with its own {self.strategy}?",
+                "each set from its own rows?",
                 {"Yes": "A lone new row with a gap would then have no fill at all.", "No": ""},
                 answer="No",
                 why="The fill is part of what was learned, so new rows get that same number.",
                 shows_refit=True,
+                anywhere=True,
             ),
         }
 
@@ -74,7 +88,9 @@ class Imputation(FoldScene):
             if gap:
                 colour = panel.role
                 panel.text(8, y + 13, "gap, filled", colour=colour, size=12, anchor="start")
-            panel.text(128, y + 4, Reading(now, 2), colour=colour, bold=gap, anchor="end", room=53)
+            panel.text(
+                128, y + 4, self.in_x(now, 2), colour=colour, bold=gap, anchor="end", room=53
+            )
             panel.line(x.start, y, x.end, y, width=0.5)
             if row - n == self.dragged_row:
                 panel.handle(x(now), y, x)
@@ -82,5 +98,5 @@ class Imputation(FoldScene):
                 panel.dot(x(now), y, colour, shape, hollow=gap)
         panel.target("fill", fits[0].fill[..., 0], x, FIRST - 17, bottom)
         panel.label_handle("drag it", side="left")
-        panel.readout("training gaps get", Reading(fits[0].fill[..., 0]))
-        panel.readout("held-out gaps get", Reading(fits[-1].fill[..., 0]))
+        panel.readout("training gaps get", self.in_x(fits[0].fill[..., 0]))
+        panel.readout("held-out gaps get", self.in_x(fits[-1].fill[..., 0]))

@@ -1,35 +1,45 @@
 """Many leaks on one axis: how far each moves the error, as a share of the sound error."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from ..._engine.inputs.options import require_number
-from ..drawing import TOP, WIDTH, Panel, Reading, Readout, Scale, scale_over, shortened
-from ..scene import Scene
+from ..drawing import TOP, WIDTH, Panel, Reading, Readout, Scale, scale_over
+from ..phrases import shortened
+from ..scene import Scene, require_size
+from ..stage import Stage
 
 Leaks = Mapping[str, tuple[float, float]]
 LEFT, LANE, MOST_LEAKS, MOST_GROUPS = 116, 46, 12, 3
 
 
-@dataclass(frozen=True)
+def leak_chart(groups: Mapping[str, Leaks], title: str = "Every leak, on one scale") -> Stage:
+    """One panel for each group, and a bar for each leak's (sound, leaked) pair of errors.
+
+    >>> print(leak_chart({"Selection": {"pure noise": (0.5, 0.04)}}))
+    Selection: pure noise 0.5 → 0.04 (−92.0%)
+    """
+    return Stage(LeakChart(groups, title=title))
+
+
 class LeakChart(Scene):
     groups: Mapping[str, Leaks]
 
     hint = "Each bar is the change in the reported error. A bar to the left flatters."
 
     def __post_init__(self) -> None:
-        if not isinstance(self.groups, Mapping) or not 1 <= len(self.groups) <= MOST_GROUPS:
-            raise ValueError(
-                f"Give 1 to {MOST_GROUPS} groups: {{title: {{name: (sound, leaked)}}}}."
-            )
-        for title, leaks in self.groups.items():
-            if not isinstance(leaks, Mapping) or not 1 <= len(leaks) <= MOST_LEAKS:
-                raise ValueError(
-                    f"Give {title!r} 1 to {MOST_LEAKS} leaks: {{name: (sound, leaked)}}."
-                )
-            for name, (sound, leaked) in leaks.items():
-                require_number(f"The sound error of {name!r}", sound, 1e-12, symbols=False)
-                require_number(f"The leaked error of {name!r}", leaked, 0, symbols=False)
+        groups = self.groups.values() if isinstance(self.groups, Mapping) else [None]
+        if not all(isinstance(leaks, Mapping) for leaks in groups):
+            raise ValueError("Give groups of leaks, as in {title: {name: (sound, leaked)}}.")
+        require_size(len(self.groups), "groups", 1, MOST_GROUPS)
+        for leaks in self.groups.values():
+            require_size(len(leaks), "leaks in a group", 1, MOST_LEAKS)
+            for name, errors in leaks.items():
+                if not isinstance(errors, Sequence | np.ndarray) or np.size(errors) != 2:
+                    raise ValueError(f"{name!r} has {errors!r}. Give two errors: (sound, leaked).")
+                require_number(f"The sound error of {name!r}", errors[0], 1e-12, symbols=False)
+                require_number(f"The leaked error of {name!r}", errors[1], 0, symbols=False)
 
     def panels(self) -> list[Panel]:
         changes = [_change(errors) for leaks in self.groups.values() for errors in leaks.values()]

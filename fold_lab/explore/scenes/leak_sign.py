@@ -1,27 +1,30 @@
 """Leaked scaling flatters ridge below its best λ, and does the opposite above it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ... import simulations
 from ..._engine.inputs.options import require_number
-from ..._engine.numbers.arithmetic import Array
-from ..._engine.running.resampling import cross_validate
-from ...procedure import FitOn
-from ...steps.ridge import Ridge
-from ...steps.scale import Standardize
-from ..drawing import TOP, WIDTH, LogScale, Panel, Reading, Scale, scale_over
-from ..lattice import Axis, Point
+from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, Scale, scale_over
+from ..lattice import Axis, Position, listing
 from ..scene import Control, Scene
-from .studied import listing
+from ..stage import Stage
+from .leak_size import ridge_errors
 
 SETS, LEFT, BOTTOM = 500, 42, TOP + 210
 PENALTIES = (0.1, 0.3, 1, 2, 4, 7, 15, 30, 100, 300)
 
 
-@dataclass(frozen=True)
+def leak_sign(noise: float = 1, title: str = "Where the leak changes sign") -> Stage:
+    """The mean effect of leaked scaling on ridge, beside the fold-local error, against λ.
+
+    >>> "change −" in str(leak_sign())
+    True
+    """
+    return Stage(LeakSign(noise, title=title))
+
+
 class LeakSign(Scene):
     noise: float = 1
 
@@ -39,20 +42,15 @@ class LeakSign(Scene):
         return [listing("λ", PENALTIES)]
 
     @property
-    def start(self) -> Point:
+    def start(self) -> Position:
         return (self.axes[0].values[PENALTIES.index(1)],)
-
-    def errors(self, side: FitOn) -> Array:
-        X, y = simulations.linear(SETS, n=20, p=5, noise=self.noise)
-        procedures = ([Standardize(), Ridge(penalty)] for penalty in PENALTIES)
-        results = (cross_validate(one, X, y, fit_on=side, progress=False) for one in procedures)
-        return np.array([result.error.mean() for result in results])
 
     @cached_property
     def local_and_change(self) -> tuple[Array, Array]:
         """At each λ: the fold-local error, and the percentage that the leak adds to it."""
-        local = self.errors("train")
-        return local, 100 * (self.errors("all") / local - 1)
+        X, y = simulations.linear(SETS, n=20, p=5, noise=self.noise)
+        local, leaked = np.mean([ridge_errors(X, y, penalty) for penalty in PENALTIES], axis=-1).T
+        return local, 100 * (leaked / local - 1)
 
     def panels(self) -> list[Panel]:
         local, change = self.local_and_change

@@ -1,25 +1,40 @@
 """Leaked minus fold-local error, over thousands of simulated data sets."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ... import simulations
 from ..._engine.inputs.options import require_number
-from ..._engine.numbers.arithmetic import Array
 from ..._engine.running.resampling import cross_validate
-from ...procedure import FitOn
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
-from ..questions import Pick, Question
-from ..scene import Control, Scene
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
+from ..phrases import effect_of
+from ..questions import Question, pick
+from ..scene import SIDES, Control, Scene
+from ..stage import Stage
 
 SETS, BINS, LEFT, BOTTOM = 2000, 41, 46, TOP + 190
 
 
-@dataclass(frozen=True)
+def leak_size(
+    n: int = 20, p: int = 5, penalty: float = 10, title: str = "How big is the leak?"
+) -> Stage:
+    """The leak's effect on simulated data sets of n rows and p predictors, under sliders.
+
+    >>> "flatters in 0% of them" in str(leak_size(penalty=0))
+    True
+    """
+    return Stage(LeakSize(n, p, penalty, title=title))
+
+
+def ridge_errors(X: Array, y: Array, penalty: float) -> list[Array]:
+    """The fold-local and the leaked cross-validated error of each data set."""
+    steps = [Standardize(), Ridge(penalty)]
+    return [cross_validate(steps, X, y, fit_on=side, progress=False).error for side in SIDES]
+
+
 class LeakSize(Scene):
     n: int = 20
     p: int = 5
@@ -42,11 +57,6 @@ class LeakSize(Scene):
             slider("penalty", "λ", [0, 0.1, 1, 3, 10, 30, 100], ["0", "10"]),
         ]
 
-    def errors(self, X: Array, y: Array, side: FitOn) -> Array:
-        return cross_validate(
-            [Standardize(), Ridge(self.penalty)], X, y, fit_on=side, progress=False
-        ).error
-
     @cached_property
     def local_and_shift(self) -> tuple[Array, Array]:
         """Each data set's fold-local error, and what the leak adds to it."""
@@ -56,30 +66,24 @@ class LeakSize(Scene):
                 "With λ = 0, least squares needs more training rows than coefficients. "
                 "Raise n or λ, or lower p."
             )
-        X, y = simulations.linear(SETS, self.n, self.p)
-        local, leaked = self.errors(X, y, "train"), self.errors(X, y, "all")
-        return local, np.where(np.isclose(leaked, local, rtol=1e-7, atol=0), 0, leaked - local)
+        local, leaked = ridge_errors(*simulations.linear(SETS, self.n, self.p), self.penalty)
+        return local, (leaked - local) * np.abs(effect_of(local, leaked))
 
     @property
     def questions(self) -> dict[str, Question]:
         local, shift = self.local_and_shift
         share = abs(shift.mean()) / local.mean()
-        choices = dict.fromkeys(["By less than 5%", "By 5% to 25%", "By more than 25%"], "")
+        choices = ["By less than 5%", "By 5% to 25%", "By more than 25%"]
         question = "On average, how much does scaling before the split change this error?"
         why = f"It is {share:.1%}, and the leak flatters in {(shift < 0).mean():.0%} of the sets."
-        answer = list(choices)[np.digitize(share, [0.05, 0.25])]
-        return {"size": Pick(question, choices, answer, why)}
+        return {"size": pick(question, choices, np.digitize(share, [0.05, 0.25]), why)}
 
     def panels(self) -> list[Panel]:
         local, shift = self.local_and_shift
-        honest = _histogram(
-            "local", "Fold-local", "cross-validated error", local, around_zero=False
-        )
+        honest = _histogram("local", "Fold-local", "cross-validated error", local)
         honest.readout("mean", Reading(local.mean(), 3))
         honest.readout("sd between data sets", Reading(local.std(ddof=1), 3))
-        leak = _histogram(
-            "leaked", "Leaked − fold-local", "change in the error", shift, around_zero=True
-        )
+        leak = _histogram("leaked", "Leaked − fold-local", "change in the error", shift)
         bias = simulations.estimate(shift)
         leak.readout("mean", Reading(bias.mean))
         leak.readout("its Monte Carlo error", "± ", Reading(bias.standard_error))
@@ -88,10 +92,10 @@ class LeakSize(Scene):
         return [honest, leak]
 
 
-def _histogram(role: str, title: str, name: str, values: Array, around_zero: bool) -> Panel:
+def _histogram(role: str, title: str, name: str, values: Array) -> Panel:
     panel = Panel(role, title, f"{SETS} data sets; end bars include all beyond", BOTTOM + 42)
     reach = np.quantile(np.abs(values), 0.99) or 1
-    low = -reach if around_zero else 0
+    low = -reach if role == "leaked" else 0
     counts, edges = np.histogram(values.clip(low, reach), BINS, (low, reach))
     x, y = scale_over([edges], LEFT, WIDTH - 12), scale_over([0, counts], BOTTOM, TOP + 16, 0)
     for count, left, right in zip(counts, edges, edges[1:], strict=False):
@@ -99,6 +103,6 @@ def _histogram(role: str, title: str, name: str, values: Array, around_zero: boo
             panel.box(x(left) + 0.5, y(0), x(right) - 0.5, y(count), role, 0.75)
     panel.x_axis(x, BOTTOM, name)
     panel.y_axis(y, LEFT, "data sets")
-    if around_zero:
+    if role == "leaked":
         panel.line(x(0), BOTTOM, x(0), y.end, "ink", dashed=True)
     return panel

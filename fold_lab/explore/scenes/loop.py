@@ -1,40 +1,63 @@
 """Drag one row, and see in which folds the scaler's parameters move."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..._engine.numbers.arithmetic import Array, to_float
+from ..._engine.numbers.arithmetic import to_float
+from ..._engine.running.resampling import cross_validate
+from ..._engine.running.results import FoldResult
 from ..._engine.working.maths import Line
 from ..._engine.working.runs import HEADINGS, working
 from ..._engine.working.sheet import Row, Sheet
+from ..._engine.working.tables import row_ranges
+from ...fold import Fold
 from ...procedure import Comparison, FitOn, compare
 from ...steps.scale import Standardize
-from ..drawing import TOP, WIDTH, Panel, Reading, scale_over, shortened
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..following import Slots
-from ..lattice import Axis, Point
-from ..questions import Pick, Question
-from ..scene import Control
-from .dealt import DealtScene, Rows, listed
+from ..lattice import Axis, Position
+from ..phrases import denoised, shortened
+from ..questions import Question, pick
+from ..scene import MAX_ROWS, Control, Scene, require_size
+from ..stage import Stage
 
 ROWS, LANE = TOP + 62, 48
 
 
-@dataclass(frozen=True)
-class Loop(DealtScene):
+def loop(x: Any = (1, 2, 4, 5, 7, 11), cv: Any = 3, title: str = "One row, every fold") -> Stage:
+    """One column of up to 12 values, dealt into folds: drag any one of them.
+
+    >>> print(loop([1, 3, 5, 7], cv=2))
+    Fold-local: fold 1 held out 6 ± 1; fold 2 held out 2 ± 1
+    Leaked: fold 1 held out 4 ± 2.2361; fold 2 held out 4 ± 2.2361
+    """
+    table = Fold(x, x)
+    return Stage(Loop(table, cv, row=len(table.train) - 1, title=title))
+
+
+def listed(rows: Sequence[int]) -> str:
+    return f"row {rows[0]}" if len(rows) == 1 else f"rows {row_ranges(rows)}"
+
+
+class Loop(Scene):
+    table: Fold  # with the whole column on both sides
+    cv: Any
     row: int
 
-    hint = "Drag one row. Each bar is the mean ± sd that one fold's scaler learned."
+    hint = "Drag one row. Each bar is the mean ± sd of the scaler, while one fold is held out."
 
     def __post_init__(self) -> None:
-        super().__post_init__()
-        if len(self.table.columns) != 1:
-            raise ValueError("This explorer draws one column. Choose the one to show.")
-        if np.isnan(to_float(self.table.train)).any():
-            raise ValueError("This column has a gap. Fill it in, or leave that row out.")
+        require_size(len(self.table.train), "rows", 1, MAX_ROWS)
+        require_size(len(self.table.columns), "column(s)", 1, 1)
+        if self.table.training.foreign or self.table.training.has_gaps:
+            raise ValueError("This column has a gap, or text. Mend that row, or leave it out.")
+
+    @cached_property
+    def splits(self) -> Sequence[FoldResult]:
+        return [*cross_validate([], to_float(self.table.train), cv=self.cv).folds]
 
     @property
     def controls(self) -> list[Control]:
@@ -42,7 +65,7 @@ class Loop(DealtScene):
         return [Control("row", "Drag row", rows, resets_point=True)]
 
     @property
-    def start(self) -> Point:
+    def start(self) -> Position:
         return (self.table.train[self.row, 0],)
 
     @cached_property
@@ -53,23 +76,24 @@ class Loop(DealtScene):
 
     @property
     def questions(self) -> dict[str, Question]:
-        count, trained = len(self.splits), sum(self.row in rows.train for rows in self.splits)
+        count, trained = len(self.splits), sum(self.row in s.train_rows for s in self.splits)
         choices = {str(k): "" for k in range(count + 1)}
         choices["0"] = "Where the row is a training row, the scaler should learn from it."
         choices[str(count)] = "That is what happens with the leak."
         question = (
-            f"Suppose that row {self.row} is moved. "
-            f"In how many of the {count} folds should the scaler change?"
+            f"Each of {count} folds is held out in turn, and each turn fits a scaler. "
+            f"If row {self.row} is moved, how many of the scalers should change?"
         )
-        why = "Only a fold that trains on the row may learn from it."
-        return {"folds": Pick(question, choices, str(trained), why)}
+        why = "A scaler may learn from the row only while it is a training row."
+        return {"folds": pick(question, choices, trained, why, anywhere=True)}
 
-    def compared(self, rows: Rows, value: Array) -> Comparison:
+    def compared(self, rows: FoldResult, value: Array) -> Comparison:
         """One fold, with the dragged row at one exact value or at each of a batch of floats."""
         x = self.table.train if value.dtype == object else to_float(self.table.train)
         x = np.broadcast_to(x, (*value.shape, *x.shape)).copy()
         x[..., self.row, 0] = value
-        return compare(Standardize(), rows.fold(x, exact=value.dtype == object))
+        train, valid = (x[..., [*side], :] for side in (rows.train_rows, rows.valid_rows))
+        return compare(Standardize(), Fold(train, valid, exact=value.dtype == object))
 
     @cached_property
     def batches(self) -> list[Comparison]:
@@ -81,43 +105,47 @@ class Loop(DealtScene):
     def draw(self, side: FitOn) -> Panel:
         fits = [(b.local if side == "train" else b.leaked).fitted[0] for b in self.batches]
         t, panel = self.axes[0].floats, self.side_panel(side, ROWS + 34 + LANE * len(fits))
-        x = scale_over([t], 20, WIDTH - 20, 0.08)
+        scalers = [done.fitted[0] for b in self.batches for done in (b.local, b.leaked)]
+        bars = [fit.mean + sign * fit.variance**0.5 for fit in scalers for sign in (-1, 1)]
+        x, size = (
+            scale_over([t, *bars], 20, WIDTH - 20, 0),
+            np.abs(to_float(self.table.train)).max(),
+        )
         panel.x_axis(x, ROWS - 20, self.axes[0].name, above=True)
         for value in np.delete(to_float(self.table.train), self.row):
             panel.dot(x(value), ROWS)
         panel.handle(x(t), ROWS, x)
         for k, (rows, fit) in enumerate(zip(self.splits, fits, strict=True)):
-            mean, sd, y = fit.mean[:, 0], fit.variance[:, 0] ** 0.5, ROWS + 66 + LANE * k
+            mean, sd = denoised([fit.mean[:, 0], fit.variance[:, 0] ** 0.5], size)
+            y = ROWS + 66 + LANE * k
             self.caption(panel, y - 16, k, rows, moves=np.ptp(mean) > 0)
             with panel.secret():
                 panel.box(x(mean - sd), y - 8, x(mean + sd), y + 8, panel.role, width=1.5)
                 panel.line(x(mean), y - 8, x(mean), y + 8, panel.role, width=3)
-                panel.readout(f"fold {k + 1}", Reading(mean), " ± ", Reading(sd))
+                panel.readout(f"fold {k + 1} held out", Reading(mean), " ± ", Reading(sd))
         panel.label_handle(f"row {self.row}: drag it", side="right")
         return panel
 
-    def caption(self, panel: Panel, y: float, k: int, rows: Rows, moves: bool) -> None:
-        held_out = self.row in rows.valid
-        about = f"fold {k + 1} holds out {listed(rows.valid)}"
+    def caption(self, panel: Panel, y: float, k: int, rows: FoldResult, moves: bool) -> None:
+        held_out = self.row in rows.valid_rows
+        about = f"fold {k + 1} held out: {listed(rows.valid_rows)}"
         panel.text(8, y, about, colour="valid" if held_out else "muted", anchor="start", room=220)
-        verdict = "moves" if moves else "still"
-        if moves and held_out:
-            verdict = "moves: a leak"
+        verdict = "still" if not moves else "moves: a leak" if held_out else "moves"
         colour = panel.role if held_out else "muted"
         with panel.secret():
             panel.text(WIDTH - 8, y, verdict, colour=colour, bold=held_out, anchor="end")
 
-    def working(self, point: Point) -> Sheet:
+    def working(self, point: Position) -> Sheet:
         return self.written(point, lambda exact, _: exact)
 
-    def following(self, point: Point, moving: Slots) -> Sheet:
+    def following(self, point: Position, moving: Slots) -> Sheet:
         return self.written(point, moving.within)
 
-    def written(self, point: Point, shown: Callable[[Comparison, Comparison], Any]) -> Sheet:
+    def written(self, point: Position, shown: Callable[[Comparison, Comparison], Any]) -> Sheet:
         lines = []
         for k, (rows, batch) in enumerate(zip(self.splits, self.batches, strict=True)):
             sheet = working(shown(self.compared(rows, np.array(point[0], dtype=object)), batch))
-            sources: list[Line] = [[f"fitted on {listed(rows.train)}"], ["fitted on all rows"]]
-            lines.append(Row(f"Fold {k + 1}", sources, title=True))
+            sources: list[Line] = [[f"fitted on {listed(rows.train_rows)}"], ["fitted on all rows"]]
+            lines.append(Row(f"Fold {k + 1} held out", sources, title=True))
             lines += [line for line in sheet.rows if line.label in ("mean", "sd")]
         return Sheet([HEADINGS["train"], HEADINGS["all"]], lines)

@@ -1,34 +1,48 @@
 """Drag the split down a procedure. Each step that it passes is then fitted on all the rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import sympy as sp
 
 from ..._engine.running.leak import MeasuredLeak
-from ..drawing import TOP, WIDTH, Panel, Reading, Scale, Words, scale_over, shortened
-from ..lattice import Axis, Point
-from ..questions import Pick, Question
-from ..scene import Scene
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
+from ..lattice import Axis
+from ..phrases import denoised, shortened
+from ..questions import Question, pick
+from ..scene import Scene, require_size
+from ..stage import Stage
 
 LANE, FIRST, RIGHT, MOST_STEPS = 62, TOP + 20, 268, 10
 
 
-@dataclass(frozen=True)
+def moving_split(
+    leak: MeasuredLeak, names: Sequence[str] | None = None, title: str = "Where the split comes"
+) -> Stage:
+    """Drag the split through a measured procedure. `names` are for its steps and its model.
+
+    >>> X, y = fl.examples.six_rows()
+    >>> print(moving_split(fl.measure_leak([fl.Impute(), fl.Ridge()], X, y, cv=3)))
+    ... # doctest: +ELLIPSIS
+    The procedure: cross-validated error ...
+    What you would report: change from fold-local 0
+    """
+    return Stage(MovingSplit(leak, names, title=title))
+
+
 class MovingSplit(Scene):
-    leak: MeasuredLeak = field(repr=False)
+    leak: MeasuredLeak
     names: Sequence[str] | None = None
 
     hint = "Drag the split downwards. The steps above it are fitted before it, on all the rows."
+    y = Scale(0, 1, FIRST, FIRST + LANE)
 
     def __post_init__(self) -> None:
         if not isinstance(self.leak, MeasuredLeak):
             raise ValueError("This explorer takes what measure_leak(steps, X, y) returns.")
         count = len(self.leak.results)
-        if count > MOST_STEPS:
-            raise ValueError(f"There are {count} steps, and this explorer draws {MOST_STEPS}.")
+        require_size(count, "steps", 1, MOST_STEPS)
         if self.names is not None and len(self.names) != count:
             raise ValueError(f"Give {count} names: one for each step, and one for the model.")
         if not np.isfinite(self.leak.values).all():
@@ -45,9 +59,11 @@ class MovingSplit(Scene):
         names = ("nothing leaked", "step 1 leaked", *(f"steps 1–{k} leaked" for k in places[2:]))
         return [Axis("split", places, names)]
 
-    @property
-    def start(self) -> Point:
-        return (sp.S.Zero,)
+    @cached_property
+    def values(self) -> Array:
+        """With the split at each place. A step that changes nothing repeats the value before it."""
+        values = np.asarray(self.leak.values, float)
+        return values[0] + np.cumsum([0, *denoised(np.diff(values), 1000 * np.abs(values).max())])
 
     @property
     def measure(self) -> str:
@@ -55,15 +71,13 @@ class MovingSplit(Scene):
 
     @property
     def questions(self) -> dict[str, Question]:
-        values, choices = self.leak.values, dict.fromkeys([*self.steps[:-1], "None of them"], "")
-        changes = np.abs(np.diff(values))
-        moved = changes.max() > 1e-9 * np.abs(values).max()
+        changes = np.abs(np.diff(self.values))
         question = f"Let the steps leak, one after another. Which moves the {self.measure} most?"
-        return {"step": Pick(question, choices, list(choices)[changes.argmax() if moved else -1])}
-
-    @property
-    def y(self) -> Scale:
-        return Scale(0, 1, FIRST, FIRST + LANE)
+        choices, right = (
+            [*self.steps[:-1], "None of them"],
+            changes.argmax() if changes.any() else -1,
+        )
+        return {"step": pick(question, choices, right, anywhere=True)}
 
     def panels(self) -> list[Panel]:
         return [self.procedure(), self.results()]
@@ -82,11 +96,11 @@ class MovingSplit(Scene):
         panel.handle(RIGHT + 30, y(split), y)
         panel.text(WIDTH - 6, y(split) + 5, "split", colour="valid", anchor="end")
         with panel.secret():
-            panel.readout(f"cross-validated {self.measure}", Reading(self.leak.values, 3))
+            panel.readout(f"cross-validated {self.measure}", Reading(self.values, 3))
         return panel
 
     def results(self) -> Panel:
-        split, values, y = self.axes[0].floats, self.leak.values, self.y
+        split, values, y = self.axes[0].floats, self.values, self.y
         about = f"the {self.measure}, with the split at each place"
         panel = Panel("ink", "What you would report", about, y(len(split)) + 4)
         x = scale_over([0, values], 8, WIDTH - 70, 0)

@@ -1,23 +1,25 @@
 """Drag a held-out point, and watch the boundary between its two neighbours turn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..._engine.numbers.arithmetic import Array, tidy
+from ... import examples
+from ..._engine.numbers.arithmetic import tidy
 from ..._engine.working.maths import Line, equation, number, total
 from ..._engine.working.runs import working
 from ..._engine.working.sheet import Row, Sheet
+from ...fold import Fold
 from ...procedure import Run
-from ...steps.base import Step
 from ...steps.scale import Standardize
-from ..drawing import TOP, Panel, Reading, Scale, Words, scale_over
+from ..drawing import TOP, Array, Panel, Reading, Scale, Words, scale_over
 from ..lattice import Axis
-from ..phrases import at
-from ..questions import Pick, Question
+from ..phrases import at, contrasted, effect_of, readings
+from ..questions import Question, pick
+from ..scales import to_the_frame
 from ..scene import FoldScene
+from ..stage import Stage
 
 LEFT, CEILING, SIDE = 64, TOP + 14, 260
 RIGHT, BOTTOM = LEFT + SIDE, CEILING + SIDE
@@ -25,34 +27,31 @@ NAMES = ("A", "B")
 VERDICTS = (*NAMES, "a tie")
 
 
+def neighbours(fold: Fold | None = None, title: str = "Who is nearest?") -> Stage:
+    """Two columns, and two training rows: A and B.
+
+    >>> print(neighbours(fl.Fold(train=[[0, 0], [2, 2]], valid=[[10, 0]])))
+    Fold-local: sds 1, 1; squared distance to A 100; squared distance to B 68; nearest B
+    Leaked: sds 4.32, 0.943; squared distance to A 5.36; squared distance to B 7.93; nearest A
+    """
+    return Stage(Neighbours(examples.neighbours() if fold is None else fold, title=title))
+
+
 def squared_distances(row: Array, others: Array, sd: Array) -> Array:
     """From a row to each of the others, in standardised units. The means cancel."""
     return ((row[..., None, :] - others) ** 2 / sd[..., None, :] ** 2).sum(axis=-1)
 
 
-@dataclass(frozen=True)
 class Neighbours(FoldScene):
     hint = "Drag the held-out point anywhere. In the shaded part, B is nearer than A."
-    subject = "scaler "
-    column_counts = range(2, 3)
-    sides = ("train", "all")
+    subtitle = "scaler fitted on {}"
+    column_counts = (2, 2)
+    steps = (Standardize(),)
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
         train = self.floats.train
         if len(train) != 2 or (train[0] == train[1]).all():
-            raise ValueError(
-                "This explorer draws the boundary between two training rows, A and B. "
-                "Give it exactly two, and make them differ."
-            )
-
-    @property
-    def steps(self) -> list[Step]:
-        return [Standardize()]
-
-    @property
-    def dragged_columns(self) -> list[int]:
-        return [0, 1]
+            raise ValueError("This explorer takes exactly two training rows, and they must differ.")
 
     @cached_property
     def axes(self) -> list[Axis]:
@@ -71,23 +70,22 @@ class Neighbours(FoldScene):
     def nearest(self, done: Run) -> Array:
         """At each position, a place in VERDICTS."""
         to_a, to_b = self.distances(done).T
-        return np.where(np.isclose(to_a, to_b, 1e-9, 0), 2, to_b < to_a)
+        return np.where(effect_of(to_a, to_b) == 0, 2, to_b < to_a)
 
     @property
     def questions(self) -> dict[str, Question]:
         leaked = self.runs["all"]
-        choices = ["A", "B", "They tie"]
-        to_a, to_b = self.distances(leaked)[self.start_index]
+        to_a, to_b = contrasted(*self.distances(leaked)[self.start_index])
         question = (
             "Suppose that the scaler is fitted on the held-out point as well. "
             "Which training point is nearest to it then?"
         )
         why = (
-            f"The squared distances are then {to_a:.3g} to A and {to_b:.3g} to B. "
+            f"The squared distances are then {to_a} to A and {to_b} to B. "
             "A predictor counts for less when its sd grows."
         )
-        answer = choices[at(self.nearest(leaked), self.start_index)]
-        return {"nearest": Pick(question, dict.fromkeys(choices, ""), answer, why)}
+        nearest = at(self.nearest(leaked), self.start_index)
+        return {"nearest": pick(question, [*NAMES, "They tie"], nearest, why)}
 
     def written(self, runs: Mapping[str, Run]) -> Sheet:
         sheet = working(runs)
@@ -137,7 +135,7 @@ class Neighbours(FoldScene):
             panel.label(*place, name, side="below" if place[1] > other[1] else "above")
         panel.label_handle(side="below")
         sd, distances = done.fitted[0].scale, self.distances(done)
-        panel.readout("sds", Reading(sd[..., 0], 2), ", ", Reading(sd[..., 1], 2))
+        panel.readout("sds", *readings(sd))
         for k, name in enumerate(NAMES):
             panel.readout(f"squared distance to {name}", Reading(distances[:, k], 2))
         panel.readout("nearest", Words(nearest, VERDICTS))
@@ -152,7 +150,5 @@ def _half_of_frame(x: float, y: float, facing: Array) -> tuple[Array, Array]:
     ends = np.broadcast_to([-np.pi / 2, np.pi / 2], (*turns.shape[:-1], 2))
     angles = np.angle(ahead) + np.sort(np.concatenate([turns, ends], axis=-1))
     dx, dy = np.cos(angles), np.sin(angles)
-    across = np.where(dx > 0, RIGHT - x, x - LEFT) / (np.abs(dx) + 1e-12)
-    up = np.where(dy > 0, BOTTOM - y, y - CEILING) / (np.abs(dy) + 1e-12)
-    reach = np.minimum(across, up)
+    reach = to_the_frame(x - LEFT, y - CEILING, dx, dy, SIDE)
     return x + reach * dx, y + reach * dy

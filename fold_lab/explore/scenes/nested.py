@@ -1,28 +1,42 @@
 """The two loops of nested cross-validation, one outer fold at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from ... import simulations
 from ..._engine.inputs.options import require_number
-from ..._engine.numbers.arithmetic import Array
-from ..._engine.running.resampling import cross_validate
 from ..._engine.running.results import CrossValidation
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
 from ...tuning import Tune
-from ..drawing import TOP, WIDTH, Panel, Reading, Scale, readings, scale_over
-from ..lattice import Axis
-from ..questions import Pick, Question
-from .studied import FOLDS, StudyScene, counting
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, scale_over
+from ..lattice import Axis, listing
+from ..phrases import readings
+from ..questions import Question, pick
+from ..stage import Stage
+from ..tables import FOLDS, StudyScene, given_or
 
 INNER, MOST_CANDIDATES = 3, 10
 BLOCK, BAR, LEFT, BOTTOM = (WIDTH - 16) / FOLDS, 22, 42, TOP + 226
 
 
-@dataclass(frozen=True)
+def nested(
+    X: Any = None,
+    y: Any = None,
+    penalties: Sequence[float] = (1, 3, 10, 30, 100, 300),
+    title: str = "Nested cross-validation",
+) -> Stage:
+    """Three inner folds choose ridge's λ, inside each of five outer folds.
+
+    >>> "outer fold 1; λ chosen without it" in str(nested(penalties=[1, 10, 100]))
+    True
+    """
+    return Stage(Nested(*given_or(simulations.three_matter, X, y), penalties, title=title))
+
+
 class Nested(StudyScene):
     penalties: Sequence[float]
 
@@ -37,12 +51,12 @@ class Nested(StudyScene):
 
     @cached_property
     def axes(self) -> list[Axis]:
-        return [counting("outer fold", FOLDS)]
+        return [listing("outer fold", range(1, FOLDS + 1))]
 
     @cached_property
     def result(self) -> CrossValidation:
         search = Tune([[Standardize(), Ridge(penalty)] for penalty in self.penalties], cv=INNER)
-        return cross_validate(search, self.table.train, self.table.y_train, FOLDS, progress=False)
+        return self.validated(search, FOLDS)
 
     @cached_property
     def inner_errors(self) -> Array:
@@ -63,8 +77,8 @@ class Nested(StudyScene):
         inner = INNER * count
         choices = {
             str(FOLDS): "Those are the refits alone.",
-            str(inner + 1): "That is one outer fold.",
-            str(FOLDS * inner): "Each outer fold also refits its winner.",
+            str(inner + 1): "That is one turn of the outer loop.",
+            str(FOLDS * inner): "Each outer turn also refits its winner.",
             str(FOLDS * (inner + 1)): "",
         }
         question = (
@@ -72,13 +86,13 @@ class Nested(StudyScene):
             "how many times is the scaler fitted?"
         )
         why = f"Each ridge has its own scaler: {FOLDS} × ({INNER} × {count} + 1 refit)."
-        return {"fits": Pick(question, choices, str(FOLDS * (inner + 1)), why)}
+        return {"fits": pick(question, choices, -1, why, anywhere=True)}
 
     def panels(self) -> list[Panel]:
         return [self.loops(), self.search()]
 
     def loops(self) -> Panel:
-        about = f"each bar is the {len(self.table.train)} observations"
+        about = f"each bar is the {len(self.y)} observations"
         panel, outer = Panel("local", "The two loops", about, BOTTOM + 84), np.arange(FOLDS)
         x = Scale(1, FOLDS, 8 + BLOCK / 2, WIDTH - 8 - BLOCK / 2)
         share = (FOLDS - 1) / INNER  # the width of an inner fold, in outer folds
@@ -116,7 +130,7 @@ class Nested(StudyScene):
         return panel
 
     def search(self) -> Panel:
-        about = "thin lines: the other outer folds"
+        about = "thin lines: the other outer turns"
         panel, errors = Panel("ink", "What step 2 finds", about, BOTTOM + 84), self.inner_errors
         x, apart = np.linspace(LEFT + 20, WIDTH - 26, len(self.penalties), retstep=True)
         y = scale_over([errors], BOTTOM + 20, TOP + 20, 0.12)
@@ -132,6 +146,6 @@ class Nested(StudyScene):
         panel.dot(*winner, "local")
         panel.label(*winner, "winner", colour="local", side="below")
         panel.readout("outer fold", Reading(self.axes[0].floats, 0))
-        panel.readout("its choice of λ", self.chosen)
+        panel.readout("λ chosen without it", self.chosen)
         panel.readout("all five choices", *readings(self.chosen.values, most=FOLDS))
         return panel

@@ -1,59 +1,57 @@
 """Drag a held-out claim, and watch its copies in the training set go with it."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from ..._engine.numbers.arithmetic import Array, exact_number, to_float
+from ... import examples
+from ..._engine.numbers.arithmetic import exact_number
 from ..._engine.working.maths import Line, Math, equation, listed, number
 from ..._engine.working.sheet import Row, Sheet
 from ...fold import Fold
-from ..drawing import TOP, WIDTH, Panel, Reading, Words, scale_over, shortened
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, Words, scale_over
 from ..following import Slots
-from ..lattice import Axis, Point, index_of
+from ..lattice import Position, index_of
 from ..questions import Pick, Question
-from ..scene import MAX_ROWS, Scene
+from ..scene import FoldScene
+from ..stage import Stage
 
 COPIES, APART = 3, 14  # each claim appears this often; pixels from one copy to the next
 CLASSES = ("no claim", "claim")
 HELD_OUT, CLAIMS, OTHERS, AXIS = TOP + 44, TOP + 106, TOP + 176, TOP + 204
 
 
-@dataclass(frozen=True)
-class Oversampling(Scene):
-    fold: Fold = field(repr=False)
+def oversampling(fold: Fold | None = None, title: str = "Copying the claims") -> Stage:
+    """One column, responses of 0 and 1 (a claim), and one held-out claim.
 
-    hint = "Drag the held-out claim. The dashed line goes to its nearest training observation."
+    >>> print(oversampling())
+    Fold-local: distance to the nearest 3; prediction no claim: wrong
+    Leaked: distance to the nearest 0; prediction claim: right
+    """
+    fold = examples.rare_claims() if fold is None else fold
+    return Stage(Oversampling(fold, title=title), folded=True)
 
-    def __post_init__(self) -> None:
-        fold = self.fold
-        if not isinstance(fold, Fold) or fold.training.foreign or fold.valid.shape != (1, 1):
-            raise ValueError("This explorer takes a fold with one column and one held-out row.")
-        if len(fold.train) >= MAX_ROWS or fold.training.has_gaps or fold.validation.has_gaps:
-            raise ValueError(f"This explorer draws up to {MAX_ROWS} rows, with no gaps.")
-        labels = [None if y is None else set(y) for y in (fold.y_train, fold.y_valid)]
-        if labels != [{0, 1}, {1}]:
+
+class Oversampling(FoldScene):
+    hint = "Drag the held-out claim. The dashed line goes to its nearest; a claim wins a tie."
+    subtitle = "claims copied from {}"
+    margin, count = 0.1, 200
+    steps = ()
+
+    def check(self) -> None:
+        labels = [None if y is None else set(y) for y in (self.fold.y_train, self.fold.y_valid)]
+        if labels != [{0, 1}, {1}] or len(self.fold.valid) > 1:
             raise ValueError("Give a y_train with 0s and 1s (the claims), and y_valid=[1].")
 
-    @cached_property
+    @property
     def train(self) -> Array:
-        return to_float(self.fold.train[:, 0])
+        return self.floats.train[:, 0]
 
     @cached_property
     def is_claim(self) -> Array:
         return np.asarray(self.fold.y_train) == 1
-
-    @property
-    def start(self) -> Point:
-        return (exact_number(self.fold.valid[0, 0]),)
-
-    @cached_property
-    def axes(self) -> list[Axis]:
-        name = shortened(self.fold.columns[0]) if self.fold.training.has_names else "x"
-        return [self.axis(0, name, self.train, 0.1, 200)]
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -63,22 +61,23 @@ class Oversampling(Scene):
         )
         choices = {"Near another claim": "That is so when the split comes first.", "Anywhere": ""}
         why = "Its own copies are in the training set, at distance 0."
-        return {"where": Pick(question, choices, "Anywhere", why)}
+        return {"where": Pick(question, choices, "Anywhere", why, anywhere=True)}
 
     @cached_property
     def cases(self) -> Array:
         """The nearest training row at each position, when there are no copies of the point."""
-        return np.abs(self.axes[0].floats[:, None] - self.train).argmin(axis=1)
+        distances = np.abs(self.axes[0].floats[:, None] - self.train)
+        return (distances - 1e-9 * np.ptp(self.values) * self.is_claim).argmin(axis=1)
 
-    def working(self, point: Point) -> Sheet:
+    def working(self, point: Position) -> Sheet:
         row = self.cases[index_of(self.axes, point)]
-        return self.written(point[0], row, abs(point[0] - exact_number(self.fold.train[row, 0])))
+        return self.sheet(point[0], row, abs(point[0] - exact_number(self.fold.train[row, 0])))
 
-    def following(self, point: Point, moving: Slots) -> Sheet:
+    def following(self, point: Position, moving: Slots) -> Sheet:
         t, row = self.axes[0].floats, self.cases[index_of(self.axes, point)]
-        return self.written(moving(t), row, moving(np.abs(t - self.train[row])))
+        return self.sheet(moving(t), row, moving(np.abs(t - self.train[row])))
 
-    def written(self, held_out: sp.Expr, row: int, distance: sp.Expr) -> Sheet:
+    def sheet(self, held_out: sp.Expr, row: int, distance: sp.Expr) -> Sheet:
         values = [number(exact_number(value)) for value in self.fold.train[:, 0]]
         claims = listed(value for value, claim in zip(values, self.is_claim, strict=True) if claim)
         own, found = number(held_out), CLASSES[int(self.is_claim[row])]
@@ -86,17 +85,13 @@ class Oversampling(Scene):
         rows = [
             Row("claims in training", [copied, [*copied, f", and {COPIES - 1} copies of ", own]]),
             Row("nearest in training", [[values[row], f" ({found})"], [own, " (its own copy)"]]),
-            Row(
-                "distance",
-                [equation(_gap(own, values[row]), distance), equation(_gap(own, own), 0)],
-            ),
+            Row("distance", [equation(_gap(own, values[row]), distance), [_gap(own, own), " = 0"]]),
             Row("prediction", [[found], [CLASSES[1]]]),
         ]
         return Sheet(["Fold-local", "Leaked"], rows)
 
     def panels(self) -> list[Panel]:
-        local = Panel("local", "Fold-local", "split, then copy the training claims", AXIS + 42)
-        leaked = Panel("leaked", "Leaked", "copy every claim, then split", AXIS + 42)
+        local, leaked = (self.side_panel(side, AXIS + 42) for side in self.sides)
         self.draw(local, self.train[self.cases], self.is_claim[self.cases])
         self.draw(leaked, self.axes[0].floats, np.True_)
         return [local, leaked]

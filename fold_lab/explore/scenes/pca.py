@@ -1,39 +1,50 @@
 """Drag a held-out point, and watch the first principal axis turn to face it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import sympy as sp
 
-from ..._engine.numbers.arithmetic import Array
+from ... import examples
+from ...fold import Fold
 from ...procedure import Run
 from ...steps.base import Step
 from ...steps.pca import PCA
-from ..drawing import TOP, Panel, Reading, Scale, Words, readings
+from ..drawing import TOP, Array, Panel, Reading, Scale, Words
 from ..lattice import Axis
-from ..phrases import at
-from ..questions import Pick, Question
+from ..phrases import at, denoised, readings
+from ..questions import Question, pick
+from ..scales import to_the_frame
 from ..scene import FoldScene
+from ..stage import Stage
 
 LEFT, SIDE = 64, 260
 
 
-@dataclass(frozen=True)
+def pca(fold: Fold | None = None, ddof: int = 0, title: str = "Principal components") -> Stage:
+    """Two columns.
+
+    >>> print(pca(fl.Fold(train=[[-2, 0], [2, 0]], valid=[[0, 4]])))
+    Fold-local: loadings (1, 0); share of variance 1; held-out score 0
+    Leaked: loadings (0, 1); share of variance 0.571; held-out score 2.667
+    """
+    example = examples.pca()
+    scene = PCAScene(example if fold is None else fold, ddof, title=title)
+    if scene.fold.train.tolist() == example.train.tolist():  # let the point stop on its tie
+        scene = scene.changed(extra_points=((sp.S.Zero, sp.sqrt(3)),))
+    return Stage(scene)
+
+
 class PCAScene(FoldScene):
     ddof: int = 0
 
     hint = "Drag the held-out point anywhere. Squares are projections on the first component."
-    column_counts = range(2, 3)
-    sides = ("train", "all")  # a lone validation row has no direction of its own
+    column_counts = (2, 2)
     sweep_axis = 1
 
     @property
     def steps(self) -> list[Step]:
         return [PCA(1, self.ddof)]
-
-    @property
-    def dragged_columns(self) -> list[int]:
-        return [0, 1]
 
     @cached_property
     def axes(self) -> list[Axis]:
@@ -47,16 +58,14 @@ class PCAScene(FoldScene):
         local, leaked = (self.runs[side].fitted[0].directions[..., 0, :] for side in self.sides)
         cosine = abs(at((local * leaked).sum(axis=-1), self.start_index))
         degrees = round(np.degrees(np.arccos(min(cosine, 1))))
-        choices = {"Not at all": "", "By less than 45°": "", "By 45° or more": ""}
-        answer = list(choices)[np.digitize(degrees, [1, 45])]
-        if degrees:
-            choices["Not at all"] = "PCA never sees y, but it does see the held-out predictors."
+        still = "PCA never sees y, but it does see the held-out predictors."
+        choices = {"Not at all": still, "By less than 45°": "", "By 45° or more": ""}
         question = (
             "PCA never looks at a response. If it is fitted on the held-out point as well, "
             "how far does the first component turn?"
         )
         why = f"It turns by {degrees}°. Drag the point, and watch the leaked line."
-        return {"turn": Pick(question, choices, answer, why)}
+        return {"turn": pick(question, choices, np.digitize(degrees, [1, 45]), why)}
 
     def projections(self, done: Run, scores: Array) -> Array:
         """Scores as points of the plane: (positions, rows, 2)."""
@@ -80,21 +89,16 @@ class PCAScene(FoldScene):
         panel.y_axis(y, LEFT, self.axes[1].name)
         cx, cy = x(fit.centre[..., 0]), y(fit.centre[..., 1])
         dx, dy = fit.directions[..., 0, 0], -fit.directions[..., 0, 1]  # pixels count downwards
-        along, across = (
-            fit.variances[..., 0],
-            fit.covariance.trace(0, -2, -1) - fit.variances[..., 0],
-        )
+        along = fit.variances[..., 0]
+        across = fit.covariance.trace(0, -2, -1) - along
         radii = x.unit * np.sqrt(along), x.unit * np.sqrt(across.clip(0))
         panel.ellipse(cx, cy, radii, np.degrees(np.arctan2(dy, dx)), panel.role)
         # A whole line with no arrowhead: a direction and its opposite are the same axis.
-        back, forth = (_to_the_frame(cx - LEFT, cy - y.end, s * dx, s * dy) for s in (-1, 1))
-        panel.line(
-            cx - back * dx, cy - back * dy, cx + forth * dx, cy + forth * dy, panel.role, width=3
-        )
-        for rows, scores, colour in (
-            (self.floats.train, done.train, panel.role),
-            (self.valid, done.valid, "valid"),
-        ):
+        back, forth = (to_the_frame(cx - LEFT, cy - y.end, s * dx, s * dy, SIDE) for s in (-1, 1))
+        ends = cx - back * dx, cy - back * dy, cx + forth * dx, cy + forth * dy
+        panel.line(*ends, panel.role, width=3)
+        sides = (self.floats.train, done.train, panel.role), (self.valid, done.valid, "valid")
+        for rows, scores, colour in sides:
             feet = self.projections(done, scores)
             for row in range(rows.shape[-2]):
                 foot = x(feet[..., row, 0]), y(feet[..., row, 1])
@@ -112,12 +116,8 @@ class PCAScene(FoldScene):
         panel.label(cx + far * dx + 22 * steep, cy + far * dy, "PC1", colour=panel.role, gap=8)
         panel.label(cx + 30 * steep, cy, "centre", colour="muted")
         tie = Words(fit.unique[..., 0], ["a tie: ", ""])
-        panel.readout("loadings", tie, "(", *readings(fit.directions[..., 0, :], 3), ")")
+        panel.readout(
+            "loadings", tie, "(", *readings(denoised(fit.directions[..., 0, :], 1), 3), ")"
+        )
         panel.readout("share of variance", Reading(fit.explained[..., 0], 3))
-        panel.readout("held-out score", Reading(done.valid[..., self.dragged_row, 0], 3))
-
-
-def _to_the_frame(x: Array, y: Array, dx: Array, dy: Array) -> Array:
-    """How far one can go from (x, y) in this direction and stay in the square."""
-    reaches = [np.where(d > 0, SIDE - at, at) / (np.abs(d) + 1e-12) for at, d in ((x, dx), (y, dy))]
-    return np.minimum(*reaches)
+        panel.readout("held-out score", self.in_x(done.valid[..., self.dragged_row, 0], 3))

@@ -1,27 +1,47 @@
 """Drag λ along the training and cross-validation curves, for ridge and for the lasso."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ..._engine.numbers.arithmetic import Array
+from ... import simulations
 from ..._engine.working.maths import equation, number
 from ..._engine.working.sheet import Row, Sheet
 from ...fold import Fold
 from ...procedure import run
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from ..drawing import TOP, WIDTH, LogScale, Panel, Reading, Scale, scale_over
+from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, Scale, scale_over
 from ..following import Slots
-from ..lattice import Axis, Point, index_of
-from ..questions import Pick, Question
-from .studied import FOLDS, StudyScene, listing
+from ..lattice import Axis, Position, index_of, listing
+from ..phrases import decimals_to_part
+from ..questions import Question, pick
+from ..stage import Stage
+from ..tables import FOLDS, StudyScene, given_or, turns
 
 LEFT, BOTTOM = 42, TOP + 226
 ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+
+
+def ridge_penalty(X: Any = None, y: Any = None, title: str = "Choosing λ for ridge") -> Stage:
+    """Training and 5-fold errors against λ, with the minimum and the one-standard-error rule.
+
+    >>> "least error picks λ = 15" in str(ridge_penalty())
+    True
+    """
+    return Stage(RidgePenalty(*given_or(simulations.three_matter, X, y), title=title), folded=True)
+
+
+def lasso_penalty(X: Any = None, y: Any = None, title: str = "The lasso, fold by fold") -> Stage:
+    """The predictors kept with each of five folds held out. The lasso minimises RSS + λΣ|β|.
+
+    >>> "kept by every fit" in str(lasso_penalty())
+    True
+    """
+    return Stage(LassoPenalty(*given_or(simulations.three_matter, X, y), title=title), folded=True)
 
 
 class Path(NamedTuple):
@@ -31,7 +51,6 @@ class Path(NamedTuple):
     errors: Array
 
 
-@dataclass(frozen=True)
 class PenaltyScene(StudyScene):
     """A subclass says how to fit, and draws a second panel beside the curves."""
 
@@ -52,7 +71,7 @@ class PenaltyScene(StudyScene):
         return self.axes[0].floats
 
     @property
-    def start(self) -> Point:
+    def start(self) -> Position:
         return (self.axes[0].values[self.best],)
 
     def path(self, train: Array, valid: Array) -> Path:
@@ -65,13 +84,12 @@ class PenaltyScene(StudyScene):
     @cached_property
     def whole(self) -> Path:
         """Fitted and scored on all the rows, so its errors are training errors."""
-        rows = np.arange(len(self.table.train))
+        rows = np.arange(len(self.y))
         return self.path(rows, rows)
 
     @cached_property
     def folds(self) -> list[Path]:
-        rows = np.arange(len(self.table.train))
-        return [self.path(np.delete(rows, valid), valid) for valid in self.held_out]
+        return [self.path(*turn) for turn in turns(np.array_split(np.arange(len(self.y)), FOLDS))]
 
     @cached_property
     def errors(self) -> Array:
@@ -109,12 +127,10 @@ class PenaltyScene(StudyScene):
         panel.text(LEFT + 8, training[0] + 18, "training error", anchor="start")
         panel.readout("λ", Reading(self.penalties))
         panel.readout("training error", Reading(self.whole.errors, 2))
-        if with_rule:
-            with panel.secret():
-                self.draw_errors(panel, x, y)
-                self.draw_rule(panel, x, y)
-        else:
+        with panel.secret():
             self.draw_errors(panel, x, y)
+            if with_rule:
+                self.draw_rule(panel, x, y)
         panel.handle(here, BOTTOM, x)
         panel.label_handle("λ: drag it", side="right")
         return panel
@@ -125,7 +141,7 @@ class PenaltyScene(StudyScene):
         panel.dot(here, height, "local")
         name = "cross-validated error"
         panel.text(LEFT + 8, height[:10].min() - 10, name, colour="local", anchor="start")
-        panel.readout(name, Reading(self.errors, 2))
+        panel.readout(name, Reading(self.errors, decimals_to_part(*np.sort(self.errors)[:2])))
 
     def draw_rule(self, panel: Panel, x: Scale, y: Scale) -> None:
         least, limit = y(self.errors[self.best]), y(self.limit)
@@ -138,18 +154,18 @@ class PenaltyScene(StudyScene):
         # To the left, since the curve rises to the right of this mark.
         panel.label(x(self.penalties[self.simplest]) - 34, limit, "one-SE rule", gap=8)
 
-    def working(self, point: Point) -> Sheet:
+    def working(self, point: Position) -> Sheet:
         k = index_of(self.axes, point)
         return self.written(lambda values: values[k])
 
-    def following(self, point: Point, moving: Slots) -> Sheet:
+    def following(self, point: Position, moving: Slots) -> Sheet:
         return self.written(moving)
 
     def written(self, here: Callable[[Array], Any]) -> Sheet:
         errors = [number(here(fold.errors)) for fold in self.folds]
         sd = number(here(self.standard_errors * np.sqrt(FOLDS)))
         least = number(self.errors[self.best]) + number(self.standard_errors[self.best])
-        lines = {f"error in fold {k}": equation(error) for k, error in enumerate(errors, start=1)}
+        lines = {f"error on fold {k}": equation(error) for k, error in enumerate(errors, start=1)}
         lines |= {
             "their mean": equation(here(self.errors)),
             "their sd": equation(sd),
@@ -159,7 +175,6 @@ class PenaltyScene(StudyScene):
         return Sheet(["Cross-validation"], [Row(name, [line]) for name, line in lines.items()])
 
 
-@dataclass(frozen=True)
 class RidgePenalty(PenaltyScene):
     smallest_power = -1
 
@@ -169,7 +184,7 @@ class RidgePenalty(PenaltyScene):
         return np.array([fit.coefficients for fit in fits])
 
     @property
-    def start(self) -> Point:
+    def start(self) -> Position:
         """Not at the least error, which would answer the question."""
         return (self.axes[0].values[-11],)
 
@@ -183,11 +198,11 @@ class RidgePenalty(PenaltyScene):
         turn = np.digitize(self.best, [1, len(self.penalties) - 1])
         question = "As λ gets smaller, training error falls. What does cross-validated error do?"
         why = f"It is least at λ = {self.axes[0].labels[self.best]}."
-        return {"turn": Pick(question, choices, list(choices)[turn], why)}
+        return {"turn": pick(question, choices, turn, why, anywhere=True)}
 
     def panels(self) -> list[Panel]:
         beta = self.whole.coefficients
-        about = f"fitted on all {len(self.table.train)} observations"
+        about = f"fitted on all {len(self.y)} observations"
         panel = Panel("ink", "Ridge coefficients", about, BOTTOM + 62)
         y = scale_over([0, beta], BOTTOM, TOP + 6)
         places, apart = np.linspace(LEFT, WIDTH - 8, beta.shape[1], endpoint=False, retstep=True)
@@ -201,7 +216,6 @@ class RidgePenalty(PenaltyScene):
         return [self.curves("local", with_rule=True), panel]
 
 
-@dataclass(frozen=True)
 class LassoPenalty(PenaltyScene):
     smallest_power = 0
 
@@ -220,10 +234,12 @@ class LassoPenalty(PenaltyScene):
     def questions(self) -> dict[str, Question]:
         kept = self.kept[:, self.best]
         always, ever = kept.all(axis=0).sum(), kept.any(axis=0).sum()
-        question = "At the best λ, will the other four folds keep the same predictors as fold 1?"
-        why = f"At that λ the folds keep {ever} predictors between them, and agree on {always}."
-        answer = "Yes" if always == ever else "No"
-        return {"same": Pick(question, {"Yes": "", "No": ""}, answer, why)}
+        question = (
+            f"The lasso is fitted {FOLDS} times, once with each fold held out. At the best λ, "
+            f"{self.axes[0].labels[self.best]}, will every fit keep the same predictors?"
+        )
+        why = f"At that λ they keep {ever} predictors between them, and agree on {always}."
+        return {"same": pick(question, ["Yes", "No"], always != ever, why, anywhere=True)}
 
     def panels(self) -> list[Panel]:
         about = "a filled square: its coefficient is not 0"
@@ -231,20 +247,15 @@ class LassoPenalty(PenaltyScene):
         places, apart = np.linspace(58, WIDTH - 8, self.kept.shape[2], endpoint=False, retstep=True)
         half, rows = min(apart / 2 - 2, 12), np.linspace(TOP + 66, BOTTOM + 30, FOLDS)
         panel.text((58 + WIDTH) / 2, TOP + 18, "predictor")
+        panel.text(8, TOP + 40, "held out", anchor="start", room=50)
         for j, x in enumerate(places + apart / 2, start=1):
             panel.text(x, TOP + 40, str(j), room=apart - 6)
-        for k, y in enumerate(rows, start=1):
-            panel.text(8, y + 5, f"fold {k}", colour="ink", size=14, anchor="start")
-
-        def draw_fold(k: int) -> None:
-            y = rows[k]
-            for x, kept in zip(places + apart / 2, self.kept[k].T, strict=True):
-                panel.box(x - half, y - half, x + half, y + half, "local", 0.06 + 0.84 * kept)
-
-        draw_fold(0)
+        for k, y in enumerate(rows):
+            panel.text(8, y + 5, f"fold {k + 1}", colour="ink", size=14, anchor="start")
+            with panel.secret() if k else nullcontext():
+                for x, kept in zip(places + apart / 2, self.kept[k].T, strict=True):
+                    panel.box(x - half, y - half, x + half, y + half, "local", 0.06 + 0.84 * kept)
         with panel.secret():
-            for k in range(1, FOLDS):
-                draw_fold(k)
-            panel.readout("kept in every fold", Reading(self.kept.all(axis=0).sum(axis=1), 0))
-            panel.readout("kept in at least one", Reading(self.kept.any(axis=0).sum(axis=1), 0))
+            panel.readout("kept by every fit", Reading(self.kept.all(axis=0).sum(axis=1), 0))
+            panel.readout("kept by at least one", Reading(self.kept.any(axis=0).sum(axis=1), 0))
         return [panel, self.curves("ink", with_rule=False)]

@@ -1,33 +1,49 @@
 """A grid of policyholders by years, and which cells each way of splitting holds out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..._engine.inputs.intake import read_groups
-from ..._engine.numbers.arithmetic import Array
+from ..._engine.inputs.options import require_option
 from ..._engine.working.sheet import Row, Sheet
-from ..drawing import TOP, WIDTH, Panel, Reading, shortened
-from ..lattice import Point
-from ..scene import Control, Scene
+from ..drawing import NARROW, TOP, Array, Panel, Reading
+from ..lattice import Position
+from ..phrases import shortened
+from ..scene import Control, Scene, require_size
+from ..stage import Stage
 from ..sums import share
 
 POLICIES, MAX_YEARS, MAX_SPLITS, MAX_FOLDS = 10, 12, 3, 10
-LEFT, CEILING, LANE = 76, TOP + 20, 22
+LEFT, CEILING, LANE = 64, TOP + 20, 22
 KEY = CEILING + POLICIES * LANE + 18
 
 
-@dataclass(frozen=True)
+def policies_by_year(
+    splits: Mapping[str, Sequence[Any]],
+    policy: Any,
+    year: Any,
+    fold: int = 1,
+    title: str = "Who is held out",
+) -> Stage:
+    """Up to three named lists of (train, valid) pairs, and each row's policyholder and year.
+
+    >>> policy, year = ["a", "a", "b"], [2006, 2007, 2007]
+    >>> print(policies_by_year({"By year": fl.forward_in_time(year)}, policy, year))
+    By year: policyholder also in training 50%; later than every training row 100%
+    """
+    return Stage(PoliciesByYear(splits, policy, year, fold, title=title), folded=True)
+
+
 class PoliciesByYear(Scene):
-    splits: Mapping[str, Sequence[Any]] = field(repr=False)
-    policy: Any = field(repr=False)
-    year: Any = field(repr=False)
+    splits: Mapping[str, Sequence[Any]]
+    policy: Any
+    year: Any
     fold: int = 1
 
-    hint = "Each mark is one row of the table."
+    hint = "Each mark is one row of the table. Slide to hold out another fold."
 
     def __post_init__(self) -> None:
         splits = self.splits.values() if isinstance(self.splits, Mapping) else []
@@ -36,10 +52,8 @@ class PoliciesByYear(Scene):
                 f"Give up to {MAX_SPLITS} splits by name, each a list of (train, valid) pairs, "
                 'as in {"Random": list(KFold(5).split(X))}.'
             )
-        if len(np.unique(self.years)) > MAX_YEARS:
-            raise ValueError(f"This explorer draws up to {MAX_YEARS} periods. Use longer ones.")
-        if not 1 <= self.fold <= self.fold_count:
-            raise ValueError(f"fold is {self.fold}. Use one from 1 to {self.fold_count}.")
+        require_size(len(np.unique(self.years)), "periods", 1, MAX_YEARS, " Use longer ones.")
+        require_option("fold", self.fold, tuple(range(1, self.fold_count + 1)))
         if max(np.max(rows) for cv in splits for pair in cv for rows in pair) >= len(self.years):
             raise ValueError("The splits have more rows than the table. Make them from this one.")
 
@@ -60,6 +74,14 @@ class PoliciesByYear(Scene):
         folds = {str(k): k for k in range(1, self.fold_count + 1)}
         return [Control("fold", "Fold", folds, "slider")]
 
+    @cached_property
+    def shown(self) -> Array:
+        """Someone from every fold, so that no panel lacks a held-out row; and then the first few.
+        The fold on show is served first, in case there is no room for all."""
+        folds = np.roll(range(self.fold_count), 1 - self.fold)
+        wanted = [min(self.policies[cv[k][1]]) for k in folds for cv in self.splits.values()]
+        return np.sort([*dict.fromkeys([*wanted, *np.unique(self.policies)[:POLICIES]])][:POLICIES])
+
     def counted(self, train: Array, valid: Array) -> dict[str, Array]:
         """Two questions, each answered for every held-out row."""
         return {
@@ -67,41 +89,41 @@ class PoliciesByYear(Scene):
             "later than every training row": self.years[valid] > np.unique(self.years[train])[-1],
         }
 
-    def working(self, point: Point) -> Sheet:
+    def working(self, point: Position) -> Sheet:
         counts = {name: self.counted(*cv[self.fold - 1]) for name, cv in self.splits.items()}
         rows = [
             Row(shortened(name), [share(flags.sum(), len(flags)) for flags in counted.values()])
             for name, counted in counts.items()
         ]
         headings = [question.capitalize() for question in next(iter(counts.values()))]
-        return Sheet(headings, rows, f"Of the rows that fold {self.fold} holds out:")
+        return Sheet(headings, rows, f"Of the rows in fold {self.fold}:")
 
     def panels(self) -> list[Panel]:
         return [self.draw(name, *cv[self.fold - 1]) for name, cv in self.splits.items()]
 
     def draw(self, name: str, train: Array, valid: Array) -> Panel:
-        shown, years = np.unique(self.policies)[:POLICIES], np.unique(self.years)
-        subtitle = f"fold {self.fold}, for the first {len(shown)} policyholders"
-        panel = Panel("ink", shortened(name), subtitle, KEY + 36)
-        width = (WIDTH - 8 - LEFT) / len(years)
+        shown, years = self.shown, np.unique(self.years)
+        subtitle = f"fold {self.fold}; {len(shown)} of the policyholders"
+        panel = Panel("ink", shortened(name), subtitle, KEY + 36, NARROW)
+        width = (NARROW - 8 - LEFT) / len(years)
         headings = np.datetime_as_string(years, "auto") if years.dtype.kind == "M" else years
         for k, year in enumerate(headings):
             panel.text(LEFT + width * (k + 0.5), CEILING - 6, str(year), room=width - 4)
         for lane, policy in enumerate(shown):
             level = CEILING + LANE * (lane + 0.5)
             panel.text(8, level + 4, shortened(policy, 10), anchor="start", room=LEFT - 12)
-            panel.line(LEFT, level, WIDTH - 8, level, width=0.5)
+            panel.line(LEFT, level, NARROW - 8, level, width=0.5)
             for row in np.flatnonzero(self.policies == policy):
                 place = LEFT + width * (years.searchsorted(self.years[row]) + 0.5)
                 use = "held out" if row in valid else "training" if row in train else "not used"
                 _mark(panel, place, level, use)
         for k, use in enumerate(("training", "held out", "not used")):
-            _mark(panel, 16 + 118 * k, KEY - 4, use)
-            panel.text(30 + 118 * k, KEY, use, anchor="start")
+            _mark(panel, 16 + 90 * k, KEY - 4, use)
+            panel.text(28 + 90 * k, KEY, use, anchor="start")
         caption = "Of the whole table's held-out rows:"
         panel.text(8, KEY + 28, caption, colour="ink", anchor="start")
         for question, flags in self.counted(train, valid).items():
-            panel.readout(question, Reading(round(100 * flags.mean())), "%")
+            panel.readout(question, Reading(100 * flags.mean(), 1), "%")
         return panel
 
 

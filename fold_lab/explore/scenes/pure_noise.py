@@ -1,6 +1,5 @@
 """Slide the number of useless predictors, and watch the leaked error fall towards zero."""
 
-from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -8,21 +7,32 @@ import numpy as np
 import sympy as sp
 
 from ... import simulations
-from ..._engine.numbers.arithmetic import Array
 from ..._engine.screening import KEPT, folds_of, selections, squared_distances
 from ..._engine.working.runs import HEADINGS
 from ..._engine.working.sheet import Row, Sheet
 from ...procedure import FitOn
-from ..drawing import TOP, WIDTH, LogScale, Panel, Reading, scale_over
-from ..lattice import Axis, Point
-from ..questions import Pick, Question
+from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, scale_over
+from ..lattice import Axis, Position, listing
+from ..questions import Question, pick
 from ..scene import Scene
+from ..stage import Stage
 from ..sums import share
 
 COUNTS = (100, 200, 300, 400, 500, 700, 1000, 2000, 3000, 5000)
 SETS = 50
 LEFT, CEILING, BOTTOM, TRACK = 46, TOP + 18, TOP + 150, TOP + 176
 STRIPS, LANE = TRACK + 118, 22
+
+
+def pure_noise(brief: bool = False, title: str = "Selection on pure noise") -> Stage:
+    """`simulations.selection_on_noise`, under a slider. `brief` leaves just the errors.
+
+    >>> print(pure_noise())
+    Fold-local: predictors 5000; cross-validated error 50%
+    Leaked: predictors 5000; cross-validated error 4%
+    """
+    every = tuple((sp.Integer(count),) for count in COUNTS)  # so few that each has its working
+    return Stage(PureNoise(brief, title=title, extra_points=every), folded=True)
 
 
 @cache
@@ -48,24 +58,19 @@ def _one_fold() -> OneFold:
     return OneFold(labels, train, valid, leanings)
 
 
-@dataclass(frozen=True)
 class PureNoise(Scene):
     brief: bool = False
-    # There are so few positions that each has its working written out.
-    extra_points: tuple[Point, ...] = field(
-        default=tuple((sp.Integer(count),) for count in COUNTS), kw_only=True
-    )
 
     hint = f"Slide the number of predictors. The error is the mean over {SETS} simulated data sets."
-    subject = "selection "
+    subtitle = "selection fitted on {}"
 
     @property
-    def start(self) -> Point:
+    def start(self) -> Position:
         return (sp.Integer(COUNTS[-1]),)
 
     @cached_property
     def axes(self) -> list[Axis]:
-        return [Axis("predictors", tuple(map(sp.Integer, COUNTS)), tuple(map(str, COUNTS)))]
+        return [listing("predictors", COUNTS)]
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -77,11 +82,11 @@ class PureNoise(Scene):
             f"Suppose that the best {KEPT} of the {COUNTS[-1]} predictors are chosen first, from "
             "all 50 observations. What error does cross-validation then report?"
         )
-        why = f"It reports {leaked:.0f}%, against {local:.0f}% when each fold chooses for itself."
-        answer = list(choices)[np.abs(guesses - leaked).argmin()]
-        return {"error": Pick(question, choices, answer, why)}
+        why = f"With {COUNTS[-1]} it reports {leaked:.0f}%, against {local:.0f}% fold-local."
+        nearest = np.abs(guesses - leaked).argmin()
+        return {"error": pick(question, choices, nearest, why, anywhere=True)}
 
-    def working(self, point: Point) -> Sheet | None:
+    def working(self, point: Position) -> Sheet | None:
         if self.brief:
             return None
         labels, _, valid, leanings = _one_fold()
@@ -89,7 +94,7 @@ class PureNoise(Scene):
         drawn = [(leaning[k, valid] > 0) != labels[valid] for leaning in leanings.values()]
         overall = [round(made * errors[k] / 100) for errors in _errors().values()]
         rows = [
-            Row("wrong in the fold drawn", [share(wrong.sum(), len(valid)) for wrong in drawn]),
+            Row("wrong in the split drawn", [share(wrong.sum(), len(valid)) for wrong in drawn]),
             Row(f"wrong in all folds of {SETS} data sets", [share(n, made) for n in overall]),
         ]
         return Sheet([HEADINGS[side] for side in leanings], rows)
@@ -102,7 +107,7 @@ class PureNoise(Scene):
         counts, errors = self.axes[0].floats, _errors()[side]
         x = LogScale(counts[0], counts[-1], LEFT + 12, WIDTH - 24)
         y = scale_over([0, 60], BOTTOM, CEILING, 0)
-        panel.y_axis(y, LEFT, "% misclassified")
+        panel.y_axis(y, LEFT, f"% misclassified, over {SETS} data sets")
         panel.line(LEFT, BOTTOM, x.end, BOTTOM, width=1)
         panel.line(LEFT, y(50), x.end, y(50), dashed=True)
         panel.text(x.end, y(50) - 12, "a coin toss", anchor="end")
@@ -128,10 +133,8 @@ class PureNoise(Scene):
         reach = np.abs([*leanings.values()]).max()
         x = scale_over([-reach, reach], 134, WIDTH - 14, 0)
         panel.line(8, STRIPS - 54, WIDTH - 8, STRIPS - 54, width=0.5)
-        caption = "One fold: the nearest neighbour has"
-        panel.text(
-            8, STRIPS - 32, caption, colour="ink", bold=True, anchor="start", room=WIDTH - 16
-        )
+        caption = "In one split, the nearest neighbour has"
+        panel.text(8, STRIPS - 32, caption, colour="ink", bold=True, anchor="start", room=x.end)
         panel.text(x(0) - 8, STRIPS - 8, "← no claim", anchor="end")
         panel.text(x(0) + 8, STRIPS - 8, "claim →", anchor="start")
         panel.line(x(0), STRIPS - 20, x(0), STRIPS + 4 * LANE + 8, "ink", dashed=True)

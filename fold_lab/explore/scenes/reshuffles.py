@@ -1,18 +1,17 @@
 """Shuffle the observations again, or draw new ones, and see how far three estimates move."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..._engine.inputs.options import require_count, require_number
-from ..._engine.numbers.arithmetic import Array
-from ..drawing import TOP, WIDTH, Panel, Reading, Readout, Scale, readings, scale_over
-from ..lattice import Axis
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, Readout, Scale, scale_over
+from ..lattice import Axis, listing
+from ..phrases import readings
 from ..questions import Pick, Question
 from ..stage import Stage
-from .studied import Repeated, counting
+from ..tables import TableScene, turns
 
 VALIDATION, FIVE_FOLD, LEAVE_ONE_OUT = METHODS = ("Validation set", "5-fold", "Leave-one-out")
 SHUFFLES, SAMPLES, MOST_SAMPLED, SKETCHED = 20, 60, 100, 10
@@ -32,24 +31,26 @@ def reshuffles(
     >>> "Leave-one-out, sd over shuffles 0;" in str(reshuffles(fl.Ridge(1), X, y))
     True
     """
-    return Stage(Reshuffles(steps, X, y, sample, title=title))
+    return Stage(Reshuffles(X, y, steps, sample, title=title))
 
 
 def shuffled(count: int, draw: int) -> Array:
     return np.random.default_rng(draw).permutation(count)
 
 
-def folds_for(method: str, order: Array) -> list[Array]:
-    """Rows in this order, cut into folds. A validation set holds out only the first of its two."""
-    return np.array_split(order, {VALIDATION: 2, FIVE_FOLD: 5, LEAVE_ONE_OUT: len(order)}[method])
+def turns_of(method: str, order: Array) -> list[tuple[Array, Array]]:
+    """The training and held-out rows of each fit, when the rows are dealt in this order."""
+    if method == VALIDATION:
+        return turns(np.array_split(order, 2), count=1)
+    return turns(np.array_split(order, 5) if method == FIVE_FOLD else [*order[:, None]])
 
 
-@dataclass(frozen=True)
-class Reshuffles(Repeated):
+class Reshuffles(TableScene):
+    steps: Any
     sample: int | None = None
 
     hint = "Drag the diamond to draw again. The wider its dots lie, the more an estimate varies."
-    row_counts = range(10, 2001)
+    row_counts = (10, 2000)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -57,9 +58,13 @@ class Reshuffles(Repeated):
             require_count("sample", self.sample)
             require_number("sample", self.sample, 5, min(MOST_SAMPLED, len(self.y) // 2))
 
+    @property
+    def draws(self) -> int:
+        return SAMPLES if self.sample else SHUFFLES
+
     @cached_property
     def axes(self) -> list[Axis]:
-        return [counting("draw", SAMPLES) if self.sample else counting("shuffle", SHUFFLES)]
+        return [listing("draw" if self.sample else "shuffle", range(1, self.draws + 1))]
 
     @cached_property
     def orders(self) -> dict[str, list[Array]]:
@@ -72,11 +77,11 @@ class Reshuffles(Repeated):
         return {"shuffles": shuffles, "samples": samples}
 
     def estimate(self, method: str, kind: str) -> Array:
-        orders = self.orders[kind]
-        if (method, kind) == (LEAVE_ONE_OUT, "shuffles"):  # the same n fits, in another order
-            return np.full(len(orders), self.fold_errors([folds_for(method, orders[0])]).mean())
-        deals = [folds_for(method, order) for order in orders]
-        return self.fold_errors(deals, turns=1 if method == VALIDATION else None).mean(axis=1)
+        # Every shuffle gives leave-one-out the same n fits, in another order.
+        orders = self.orders[kind][: 1 if (method, kind) == (LEAVE_ONE_OUT, "shuffles") else None]
+        cv = [turn for order in orders for turn in turns_of(method, order)]
+        means = self.fold_errors(self.steps, cv).reshape(len(orders), -1).mean(axis=1)
+        return np.broadcast_to(means, self.draws)
 
     @cached_property
     def estimates(self) -> dict[str, dict[str, Array]]:
@@ -103,9 +108,9 @@ class Reshuffles(Repeated):
         panel.text(LEFT + 17, TOP + 10, "training", anchor="start")
         panel.box(LEFT + 100, TOP, LEFT + 112, TOP + 11, "valid", 0.9)
         panel.text(LEFT + 117, TOP + 10, "held out", colour="valid", anchor="start")
-        orders = np.array([shuffled(SKETCHED, draw) for draw in range(len(self.axes[0].values))])
+        orders = np.array([shuffled(SKETCHED, draw) for draw in range(self.draws)])
         for method in METHODS:
-            folds = folds_for(method, orders.T)[: 1 if method == VALIDATION else None]
+            folds = [held_out for _, held_out in turns_of(method, orders.T)]
             panel.text(8, top + 10, method, colour="ink", size=14, anchor="start")
             panel.text(8, top + 27, f"{len(folds)} fit" + "s" * (len(folds) > 1), anchor="start")
             for fit, held_out in enumerate(folds):
@@ -123,7 +128,7 @@ class Reshuffles(Repeated):
             about = f"shuffles of one sample of {self.sample}, and new samples of {self.sample}"
         axis, bottom = self.axes[0], TOP + 56 + 3 * LANE
         panel = Panel("ink", "Estimates of test error", about, bottom + 42)
-        panel.slider(Scale(1, len(axis.values), 80, WIDTH - 24), axis.floats, TOP + 12, axis.name)
+        panel.slider(Scale(1, self.draws, 80, WIDTH - 24), axis.floats, TOP + 12, axis.name)
         x = scale_over([[*kinds.values()] for kinds in self.estimates.values()], 76, WIDTH - 72)
         panel.x_axis(x, bottom, "estimated test error")
         for lane, (method, kinds) in enumerate(self.estimates.items()):

@@ -1,17 +1,23 @@
 """Drag a held-out value, and watch the training points' own coordinates slide."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from ... import examples
 from ..._engine.inputs.options import require_option
+from ..._engine.working.runs import working
+from ..._engine.working.sheet import Sheet
+from ...fold import Fold
 from ...procedure import Run
 from ...steps.base import Step
 from ...steps.scale import MinMax, Standardize
-from ..drawing import TOP, WIDTH, Panel, Reading, readings, scale_over
-from ..questions import Pick, Place, Question
-from ..scene import Control, FoldScene
+from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
+from ..phrases import denoised, readings
+from ..questions import Place, Question, pick
+from ..scene import SIDES, Control, FoldScene
+from ..stage import Stage
 
 RAW, SCALED = TOP + 62, TOP + 162
 METHODS = {
@@ -21,16 +27,30 @@ METHODS = {
 }
 
 
-@dataclass(frozen=True)
+def scaling(
+    fold: Fold | None = None, method: str = "standardize", ddof: int = 0, title: str = "Scaling"
+) -> Stage:
+    """One column. `method` is "standardize" or "minmax".
+
+    >>> print(scaling(fl.Fold(train=[2, 4, 6], valid=[10]), "minmax"))
+    Fold-local: box: min to max 2 to 6; training → 0, 0.5, 1; held out → 2
+    Leaked: box: min to max 2 to 10; training → 0, 0.25, 0.5; held out → 1
+    """
+    require_option("method", method, ("standardize", "minmax"))
+    require_option("ddof", ddof, (0, 1))
+    method = method if method == "minmax" else ("population", "sample")[ddof]
+    return Stage(Scaling(examples.scaling() if fold is None else fold, method, title=title))
+
+
 class Scaling(FoldScene):
     method: str = "population"
 
     hint = "Drag the held-out value, and watch the training values on the lower line."
+    sides = (*SIDES, "each")
     margin = 0.75
 
     @property
     def steps(self) -> list[Step]:
-        require_option("method", self.method, tuple(METHODS.values()))
         return [MinMax() if self.method == "minmax" else Standardize(int(self.method == "sample"))]
 
     @property
@@ -41,15 +61,13 @@ class Scaling(FoldScene):
     def questions(self) -> dict[str, Question]:
         moves = np.ptp(self.runs["all"].train, axis=0).max() > 1e-9
         return {
-            "training": Pick(
+            "training": pick(
                 "Suppose that the scaler is fitted on all the rows. When the held-out value moves, "
                 "what happens to the scaled training values?",
-                {
-                    "They stay where they are": "They do on the fold-local side." if moves else "",
-                    "They move": "",
-                },
-                answer="They move" if moves else "They stay where they are",
+                {"They stay where they are": "They do on the fold-local side.", "They move": ""},
+                right=moves,
                 why="The held-out row helps to set the numbers that scale every value. Drag it.",
+                anywhere=True,
             ),
             "value": Place(
                 "Suppose that the scaler is fitted on all the rows. "
@@ -58,6 +76,15 @@ class Scaling(FoldScene):
                 why="The held-out value has helped to set the numbers that scale it.",
             ),
         }
+
+    def written(self, runs: Mapping[str, Run]) -> Sheet:
+        """The scaled training values stand as decimals alone: −3√35/35 tells a learner nothing."""
+        sheet = working(runs)
+        rows = [
+            row._replace(cells=[cell[-1:] for cell in row.cells]) if "become" in row.label else row
+            for row in sheet.rows
+        ]
+        return Sheet(sheet.headings, rows)
 
     def panels(self) -> list[Panel]:
         return self.side_by_side(SCALED + 62, self.draw)
@@ -94,14 +121,11 @@ class Scaling(FoldScene):
         if self.method == "minmax":
             panel.readout("box: min to max", Reading(low), " to ", Reading(high))
         else:
-            panel.readout(
-                "box: mean ± sd",
-                Reading(fit.mean[..., 0]),
-                " ± ",
-                Reading(fit.variance[..., 0] ** 0.5),
-            )
-        panel.readout("training →", *readings(done.train[..., 0], most=3))
-        panel.readout("held out →", Reading(held_out))
+            mean, sd = self.in_x(fit.mean[..., 0]), self.in_x(fit.variance[..., 0] ** 0.5)
+            panel.readout("box: mean ± sd", mean, " ± ", sd)
+        size = np.abs(self.values).max() / (np.ptp(self.values) or 1)  # of the raw values, as z
+        panel.readout("training →", *readings(denoised(done.train[..., 0], size), most=3))
+        panel.readout("held out →", Reading(denoised(held_out, size)))
 
     def span(self, done: Run) -> tuple[Any, Any]:
         """The stretch of the raw axis that the scaler maps to its unit range."""

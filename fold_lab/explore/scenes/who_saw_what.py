@@ -1,26 +1,28 @@
 """Step through the folds on a picture of rows against fitted quantities."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from ..._engine.numbers.arithmetic import to_float
+from ... import examples
 from ..._engine.running.resampling import cross_validate
 from ..._engine.working.runs import working
 from ..._engine.working.sheet import Sheet
 from ...fold import Fold
-from ...procedure import Comparison, FitOn, Run, compare
+from ...procedure import FitOn, compare
 from ...steps.base import Step
 from ...steps.impute import Impute
 from ...steps.pca import PCA
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from ..drawing import TOP, WIDTH, Panel, Reading, readings
-from ..lattice import Point
+from ..drawing import TOP, WIDTH, Panel, Reading
+from ..lattice import Position
+from ..phrases import readings
 from ..questions import Pick, Question
 from ..scene import Control
-from .dealt import DealtScene
+from ..stage import Stage
+from ..tables import TableScene, given_or
 
 STEPS = {"impute": Impute(), "scale": Standardize(), "PCA": PCA(1)}
 ORDERS = ("impute → scale → PCA", "impute → PCA → scale", "scale → impute → PCA")
@@ -34,13 +36,23 @@ LEARNED = ("fill", "mean of", "sd", "loadings", "slope", "intercept")  # the wor
 LEFT, LANE = 150, 46
 
 
-@dataclass(frozen=True)
-class WhoSawWhat(DealtScene):
+def who_saw_what(X: Any = None, y: Any = None, cv: Any = 3, title: str = "Who saw what") -> Stage:
+    """Which rows determined each fitted number, fold by fold, in a table of up to 12 rows.
+
+    >>> X = {"age": [1, 2, 4, 7], "power": [2, None, 3, 6]}
+    >>> stage = who_saw_what(X, y=[1, 2, 4, 6], cv=2)
+    """
+    X, y = given_or(examples.six_rows, X, y)
+    return Stage(WhoSawWhat(X, y, cv, title=title), folded=True)
+
+
+class WhoSawWhat(TableScene):
+    cv: Any
     fold: int = 0
     order: str = ORDERS[0]
 
     hint = "A dot means that this row helped to determine this number."
-    subject = "preprocessing "
+    subtitle = "preprocessing fitted on {}"
 
     @property
     def controls(self) -> list[Control]:
@@ -61,25 +73,26 @@ class WhoSawWhat(DealtScene):
             "training rows alone. Do the held-out rows affect the ridge slope?"
         )
         why = "Whatever one step has seen is passed on to every step after it."
-        return {"model": Pick(question, choices, "Yes", why)}
+        return {"model": Pick(question, choices, "Yes", why, anywhere=True)}
 
     @cached_property
-    def compared(self) -> Comparison:
-        """The fold on show, in decimals: after a PCA, exact numbers are too long to read."""
-        x, y, rows = to_float(self.table.train), self.table.y_train, self.splits[self.fold]
-        assert y is not None
-        train, valid = (dict(zip(self.table.columns, x[side].T, strict=True)) for side in rows)
-        return compare(self.steps, Fold(train, valid, y[rows.train], y[rows.valid], exact=False))
+    def table(self) -> Fold:
+        """In decimals: after a PCA, exact numbers are too long to read."""
+        return Fold(self.X, self.X, self.y, self.y, exact=False)
+
+    @cached_property
+    def splits(self) -> list[tuple[list[int], list[int]]]:
+        folds = cross_validate([], self.table.train, cv=self.cv).folds
+        return [([*fold.train_rows], [*fold.valid_rows]) for fold in folds]
 
     def panels(self) -> list[Panel]:
-        return [self.draw("train", self.compared.local), self.draw("all", self.compared.leaked)]
+        return [self.draw("train"), self.draw("all")]
 
-    def draw(self, side: FitOn, done: Run) -> Panel:
-        x, y = to_float(self.table.train), self.table.y_train
-        result = cross_validate(self.steps, x, y, self.splits, fit_on=side)
+    def draw(self, side: FitOn) -> Panel:
+        result = self.validated(self.steps, self.splits, side)
         fold, bottom = result.folds[self.fold], TOP + 44 + LANE * len(self.steps)
         panel = self.side_panel(side, bottom + 30)
-        xs, apart = np.linspace(LEFT + 16, WIDTH - 24, len(x), retstep=True)
+        xs, apart = np.linspace(LEFT + 16, WIDTH - 24, len(self.y), retstep=True)
         panel.text(LEFT - 8, TOP + 14, "held out", colour="valid", anchor="end")
         panel.text(LEFT - 8, TOP + 36, "row", anchor="end")
         half = min(15, apart / 2)
@@ -101,11 +114,14 @@ class WhoSawWhat(DealtScene):
         if reached != set(fold.fitted[-1].rows):
             note = "hollow: reached it through an earlier step"
             panel.text(WIDTH - 8, bottom + 16, note, colour=panel.role, anchor="end")
-        panel.readout("this fold's error", Reading(done.error))
+        panel.readout("held-out fold's error", Reading(fold.error))
         panel.readout("mean over the folds", Reading(result.error))
         return panel
 
-    def working(self, point: Point) -> Sheet:
-        whole = working(self.compared)
+    def working(self, point: Position) -> Sheet:
+        x, y, sides = self.table.train, np.asarray(self.table.y_train), self.splits[self.fold]
+        train, valid = (dict(zip(self.table.columns, x[rows].T, strict=True)) for rows in sides)
+        fold = Fold(train, valid, y[sides[0]], y[sides[1]], exact=False)
+        whole = working(compare(self.steps, fold))
         rows = [row for row in whole.rows if row.title or row.label.startswith(LEARNED)]
         return Sheet(whole.headings, rows)

@@ -1,6 +1,5 @@
 """Add candidates that only toss coins. The best score improves, and the best candidate does not."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from math import comb
 
@@ -8,18 +7,28 @@ import numpy as np
 import sympy as sp
 
 from ..._engine.inputs.options import require_count, require_number
-from ..._engine.numbers.arithmetic import Array
-from ..._engine.working.maths import equation
+from ..._engine.working.maths import counted, equation
 from ..._engine.working.sheet import Row, Sheet
-from ..drawing import TOP, WIDTH, Panel, Reading, Scale
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale
 from ..following import Slots
-from ..lattice import Axis, Point
-from ..questions import Pick, Question
+from ..lattice import Axis, Position, listing
+from ..phrases import words
+from ..questions import Question, pick
 from ..scene import Control, Scene
-from .studied import counting
+from ..stage import Stage
 
 MOST, NEW, TERMS = 40, 1000, 4
+SEED = 2431  # its winners score about as the average winner does, whatever n is
 LEFT, BOTTOM = 42, TOP + 220
+
+
+def winner(n: int = 10, candidates: int = 20, title: str = "The best of many coins") -> Stage:
+    """The best score among candidates that only guess, on n held-out rows.
+
+    >>> "with this many 36.33%" in str(winner(n=4, candidates=2))
+    True
+    """
+    return Stage(Winner(n, candidates, title=title), folded=True)
 
 
 def chances_of_at_least(n: int) -> list[sp.Rational]:
@@ -33,7 +42,6 @@ def expected_best(n: int, m: int) -> sp.Rational:
     return sum(chance**m for chance in chances_of_at_least(n)) / n
 
 
-@dataclass(frozen=True)
 class Winner(Scene):
     n: int = 10
     candidates: int = 20
@@ -51,15 +59,15 @@ class Winner(Scene):
 
     @cached_property
     def axes(self) -> list[Axis]:
-        return [counting("candidates", MOST)]
+        return [listing("candidates", range(1, MOST + 1))]
 
     @property
-    def start(self) -> Point:
+    def start(self) -> Position:
         return (sp.Integer(self.candidates),)
 
     @cached_property
     def scores(self) -> Array:
-        return 100 * np.random.default_rng(0).binomial(self.n, 0.5, MOST) / self.n
+        return 100 * np.random.default_rng(SEED).binomial(self.n, 0.5, MOST) / self.n
 
     @cached_property
     def test_errors(self) -> Array:
@@ -77,17 +85,17 @@ class Winner(Scene):
 
     @property
     def questions(self) -> dict[str, Question]:
-        score = self.scores[self.winners[self.candidates - 1]]
+        score = words([Reading(self.scores[self.winners], 1)], self.candidates - 1)
         choices = {
-            "About the same as now": "That score came from lucky tosses, which do not carry over.",
+            "About the same": "That score came from lucky tosses, which do not carry over.",
             "Worse, but under 50%": "That would take some skill, and a coin has none.",
             "About 50%": "",
         }
         question = (
-            f"The best of these {self.candidates} coins gets {score:.0f}% of the held-out "
-            f"observations wrong. How will it do on {NEW} new ones?"
+            f"With {counted(self.candidates, 'coin')} and {self.n} held-out observations, the best "
+            f"coin gets {score}% wrong. How will it do on {NEW} new ones?"
         )
-        return {"new": Pick(question, choices, "About 50%", "It is a coin, like the others.")}
+        return {"new": pick(question, choices, -1, "It is only a coin.", anywhere=True)}
 
     def panels(self) -> list[Panel]:
         m, x = self.axes[0].floats, Scale(0, MOST, LEFT + 14, WIDTH - 20)
@@ -118,12 +126,12 @@ class Winner(Scene):
         panel.dot(*at, colour)
         panel.label(*at, "winner", colour=colour, side="below")
 
-    def working(self, point: Point) -> Sheet:
+    def working(self, point: Position) -> Sheet:
         m = int(point[0])
         powers = [chance**m for chance in chances_of_at_least(self.n)]
         return self.written(powers, sum(powers), expected_best(self.n, m))
 
-    def following(self, point: Point, moving: Slots) -> Sheet:
+    def following(self, point: Position, moving: Slots) -> Sheet:
         powers = [moving(column) for column in self.powers.T[:TERMS]]
         return self.written(powers, moving(self.powers.sum(1)), moving(self.powers.mean(1)))
 
