@@ -10,6 +10,6 @@ from guessing import success_rates
 
 seeds, *kinds = sys.argv[1:] or ["1000"]
 for kind in kinds or practice.KINDS:
-    rates = success_rates(practice.problem(kind, seed) for seed in range(int(seeds)))
+    rates = success_rates([practice.problem(kind, seed) for seed in range(int(seeds))])
     best = sorted(rates, key=rates.get, reverse=True)[:2]
     print(f"{kind:30}", "; ".join(f"{rates[rule]:.0%} {rule}" for rule in best), flush=True)

@@ -119,7 +119,7 @@ def _add_worksheet(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", type=Path, default=Path("worksheets"), help="(default: %(default)s)")
     add("--count", type=int, default=10, help="questions on a sheet (default: %(default)s)")
-    add("--topics", default="srm", help="srm (the default), all, or a list such as ridge,pca")
+    add("--topics", default="course", help="course (the default), srm, all, or e.g. ridge,pca")
     add("--seed", type=int, help="the same seed gives the same sheets (default: a secret one)")
     add("--versions", type=int, default=1, help="sheets with different numbers (default: 1)")
     parser.set_defaults(act=_worksheet)

@@ -6,8 +6,9 @@ from string import ascii_uppercase
 
 from ..practice.dice import Dice, whole
 from ..practice.kinds.statements import ask_statements
+from ..practice.papers import papers
 from ..practice.problems import Problem, set_problem
-from ..practice.worksheet import Version, papers
+from ..practice.worksheet import Version
 from .slides import filled_in
 
 MOST_VERSIONS = 4  # the length of the lists in homework.toml

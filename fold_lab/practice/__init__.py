@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..auditing.api import audit
 from . import kinds as kinds  # fills KINDS
 from .catalogue import KINDS, TOPICS, Topics, problem
-from .checks import CHECKS, questions_of
+from .checks import CHECKS
 from .mistakes import MISCONCEPTIONS
 from .problems import Problem
 from .rounds import Check, Drill, Exam, Round
@@ -48,19 +48,21 @@ def ask(problem: Problem) -> "Quiz":
     return _shown(Check([problem]))
 
 
-def check(lesson: int | str) -> "Quiz":
+def check(lesson: str) -> "Quiz":
     """The "check yourself" questions of a lesson. Its name is its file's, less the number.
 
     >>> quiz = check("ridge")
     """
-    return _shown(Check(questions_of(lesson), title="Check yourself"))
+    if lesson not in list(CHECKS):
+        raise ValueError(f"There is no lesson {lesson!r}. Use one of {', '.join(CHECKS)}.")
+    return _shown(Check(CHECKS[lesson], title="Check yourself", lesson=lesson))
 
 
 def drill(topics: Topics = "all", seed: int | None = None) -> "Quiz":
     """Problems without end, with hints and solutions. What you miss comes back.
 
-    `topics` is "srm", "all", or any names from `TOPICS` and `KINDS`. The browser keeps your
-    progress, so running the cell again carries on from where you were.
+    `topics` is "course", "srm", "all", or any names from `TOPICS` and `KINDS`. The browser
+    keeps your progress, so running the cell again carries on from where you were.
 
     >>> quiz = drill(["ridge", "pca"])
     """
@@ -68,9 +70,13 @@ def drill(topics: Topics = "all", seed: int | None = None) -> "Quiz":
 
 
 def exam(
-    count: int = 10, topics: Topics = "srm", seed: int | None = None, minutes_each: float | None = 6
+    count: int = 10,
+    topics: Topics = "course",
+    seed: int | None = None,
+    minutes_each: float | None = 6,
 ) -> "Quiz":
-    """A mock exam, reviewed at the end. `minutes_each=None` removes the clock.
+    """A mock exam, reviewed at the end. "course" asks what the lessons teach, and "srm" more.
+    `minutes_each=None` removes the clock.
 
     The browser keeps the sitting, so running the cell again carries on from where you were.
 

@@ -40,7 +40,10 @@ def problem_data(problem: Problem) -> Data:
         "seed": str(problem.seed),  # JavaScript would round a large one
         "numeric": problem.numeric,
         "explorer": problem.draft.explorer is not None,
-        "sources": [{"lesson": one.notebook, "label": one.label} for one in problem.sources],
+        "sources": [
+            {"lesson": one.notebook, "heading": one.heading, "label": one.label}
+            for one in problem.sources
+        ],
     }
 
 

@@ -12,7 +12,7 @@ FOLDER = Path(__file__).with_name("kinds")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Point:
+class Judged:
     """Something to be judged. Whoever misjudges it may hold the `misconception`.
 
     Two points that are `about` the same thing could give each other away.
@@ -21,13 +21,13 @@ class Point:
     about: str
     why: str
     lesson: int | None = None
+    heading: str = ""
     isl: str = ""
-    idea: str = ""
     misconception: str = ""
 
     @property
     def source(self) -> Source:
-        return Source(self.lesson, self.isl)
+        return Source(self.lesson, self.heading, self.isl)
 
     @property
     def reason(self) -> str:
@@ -35,7 +35,7 @@ class Point:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Claim(Point):
+class Claim(Judged):
     """One point, put truly and falsely."""
 
     true: str
@@ -43,14 +43,14 @@ class Claim(Point):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Item(Point):
+class Item(Judged):
     """One of a line-up. `holds` says whether it has the property that the line-up asks about."""
 
     holds: bool
     text: str
 
 
-def _read(folder: str, point: type[Point]) -> dict[str, dict[str, Any]]:
+def _read(folder: str, point: type[Judged]) -> dict[str, dict[str, Any]]:
     banks = {}
     for path in sorted((FOLDER / folder).glob("*.toml")):
         entries = tomllib.loads(path.read_text(encoding="utf-8"))
@@ -62,13 +62,9 @@ CLAIMS: dict[str, dict[str, Claim]] = _read("claims", Claim)
 ITEMS: dict[str, dict[str, Item]] = _read("lineups", Item)
 
 
-def ideas_of(points: Iterable[Point]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(point.idea for point in points if point.idea))
-
-
-def misconceptions_of(points: Iterable[Point]) -> tuple[str, ...]:
+def misconceptions_of(points: Iterable[Judged]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(point.misconception for point in points if point.misconception))
 
 
-def sources_of(points: Iterable[Point]) -> tuple[Source, ...]:
+def sources_of(points: Iterable[Judged]) -> tuple[Source, ...]:
     return tuple(dict.fromkeys(point.source for point in points))

@@ -1,4 +1,4 @@
-"""Working as a calculator gives it: decimals first, and the exact form beside them if it is short.
+"""Working as a calculator gives it, in decimals.
 
 It is plain text, so it wraps on a phone and weighs little in a prepared bank.
 """
@@ -9,15 +9,19 @@ from functools import lru_cache
 from typing import Any
 
 from .._engine.working.maths import decimal, number
+from .._engine.working.runs import working
+from .._engine.working.sheet import as_text
+from ..fold import Fold
+from ..procedure import FitOn, run
+from ..steps.base import Step
 from .marking import plain
 
-DIGITS = 5
-SHORT = 9  # characters
+TINY = 5  # characters; a longer exact form tells a reader less than its decimal
 
 
 @lru_cache(maxsize=4096)
 def shown(value: Any) -> str:
-    return decimal(plain(value), DIGITS)
+    return decimal(plain(value))
 
 
 def term(value: Any) -> str:
@@ -47,19 +51,20 @@ def listed(values: Iterable[Any]) -> str:
     return ", ".join(map(shown, values))
 
 
+def _equals(value: Any) -> str:
+    text = shown(value)
+    return f"= {text}" if Fraction(text.replace("−", "-")) == plain(value) else f"≈ {text}"
+
+
 def result(value: Any) -> str:
-    """The end of a line.
+    """The end of a solution.
 
     >>> result(Fraction(7, 2)), result(Fraction(106, 3))
-    ('= 3.5', '≈ 35.333 (exactly 106/3)')
+    ('= 3.5', '≈ 35.3333 (exactly 106/3)')
     """
-    text = shown(value)
-    if Fraction(text.replace("−", "-")) == plain(value):
-        return f"= {text}"
-    exact = number(value)
-    if exact.rounded or len(exact.text) > SHORT:
-        return f"≈ {text}"
-    return f"≈ {text} (exactly {exact.text})"
+    rounded, exact = _equals(value), number(value)
+    is_tiny = len(exact.text) <= TINY and not exact.rounded
+    return f"{rounded} (exactly {exact.text})" if "≈" in rounded and is_tiny else rounded
 
 
 def line(label: str, formula: str, value: Any) -> str:
@@ -70,4 +75,26 @@ def line(label: str, formula: str, value: Any) -> str:
     """
     if formula == shown(value):
         return f"{label} = {formula}"
-    return f"{label} = {formula} {result(value)}".removesuffix(f" (exactly {formula})")
+    return f"{label} = {formula} {_equals(value)}"
+
+
+def in_floats(fold: Fold) -> Fold:
+    train, valid = fold.in_floats()
+    named = (dict(zip(map(str, fold.columns), side.x.T, strict=True)) for side in (train, valid))
+    return Fold(next(named), next(named), train.y, valid.y, exact=False)
+
+
+def worked(
+    steps: Sequence[Step], fold: Fold, fit_on: FitOn = "train", until: str = ""
+) -> list[str]:
+    """The lessons' own working of these steps, as far as the line with the label `until`.
+
+    >>> worked([fl.Impute()], fl.Fold([2, 4, None], [9]), until="fill")
+    ['Impute the mean: fitted on training rows', 'fill: (2 + 4)/2 = 3']
+    """
+    lines = []
+    for row in working(run(steps, in_floats(fold), fit_on)).rows:
+        lines.append(f"{row.label}: {as_text(row.cells[0])}")
+        if row.label == until:
+            break
+    return lines

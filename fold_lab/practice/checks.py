@@ -4,59 +4,29 @@ from collections.abc import Callable, Iterator, Mapping
 
 from .._engine.working.maths import vector
 from ..fold import Fold
-from ..procedure import Run, compare
+from ..procedure import compare
 from ..steps.blocks import BlockWeights
 from ..steps.pca import PCA
 from ..steps.ridge import Ridge
 from ..steps.scale import Standardize
 from . import one_offs
-from .calculator import listed, result
+from .calculator import worked
 from .dice import Dice
-from .kinds import (
-    blocks,
-    chains,
-    choosing,
-    imputation,
-    loadings,
-    ridge,
-    scaling,
-    schemes,
-)
+from .kinds import blocks, chains, choosing, imputation, loadings, pca, ridge, scaling, schemes
 from .kinds.odd_one_out import METHODS, PREDICTORS, ask_odd_one
 from .kinds.statements import ask_statements
 from .marking import Wrong
 from .problems import Draft, Explorer, Problem, set_problem
 from .sources import Source
-from .wording import SIGN, fold_table
-
-# Learners keep notebooks that ask by these numbers, so the numbers never change their subjects.
-NUMBERED = {
-    1: "imputation",
-    2: "scaling",
-    3: "ridge",
-    4: "pca",
-    5: "the_whole_loop",
-    6: "multi_omics",
-    7: "how_big_is_it",
-    8: "bug_hunt",
-}
+from .wording import ONE_TURN, SIGN, fold_table
 
 
 def _statements(**truths: bool) -> Draft:
     return ask_statements(truths)
 
 
-def _spread(name: str, run: Run) -> str:
-    fitted = run.fitted[0]
-    first, second = fitted.covariance.diagonal()
-    return (
-        f"{name}: the centre is ({listed(fitted.centre)}) and the covariance is 0. With divisor n, "
-        f"the variance of x1 {result(first)}, and that of x2 {result(second)}."
-    )
-
-
 def _directions(fold: Fold) -> Draft:
-    """The first direction with and without the leak, for a fold in which the leak turns it."""
+    """The first direction with and without the leak, for a split in which the leak turns it."""
     both = compare([PCA()], fold)
     local, leaked = (vector(r.fitted[0].directions[0]).text for r in (both.local, both.leaked))
     scaled = vector(PCA().fit([[0, 0], [1, 1]]).directions[0]).text
@@ -64,9 +34,9 @@ def _directions(fold: Fold) -> Draft:
     unmoved = "PCA uses no labels, yet the held-out row turns the leaked direction."
     return Draft(
         prompt=[
-            "One fold holds these observations.",
+            f"{ONE_TURN} observations.",
             fold_table(fold),
-            f"PCA is run on the two predictors, centred but not scaled. {SIGN}",
+            f"{pca.UNSCALED} {SIGN}",
             "Determine the loadings of the first direction when PCA is fitted on the training rows "
             "(fold-local), and when it is fitted on all rows (leaked).",
         ],
@@ -79,14 +49,13 @@ def _directions(fold: Fold) -> Draft:
             Wrong(choice(leaked, local), "Those are the right directions, the wrong way round."),
             Wrong(choice(local, scaled), "The covariance is 0, so the wider axis wins outright."),
         ],
-        hint="The covariance is 0 both times, so compare the two variances.",
+        hint=pca.WIDER_AXIS,
         explain=lambda: [
-            _spread("Fold-local", both.local),
-            _spread("Leaked", both.leaked),
-            "With no covariance, the first direction is the axis with the larger variance.",
+            pca.WIDER_AXIS,
+            *worked([PCA()], fold, until="loadings of PC1"),
+            *worked([PCA()], fold, "all", until="loadings of PC1"),
         ],
-        sources=(Source(4),),
-        ideas=("I7",),
+        sources=(Source(4, "One held-out point"),),
         explorer=Explorer("pca", fold, {}),
     )
 
@@ -118,9 +87,9 @@ def _ridge() -> list[Draft]:
 
 def _pca() -> list[Draft]:
     return [
-        _directions(Fold([[-2, 0], [2, 0]], [[0, 4]])),
+        _directions(Fold({"x1": [-2, 2], "x2": [0, 0]}, [[0, 4]])),
         loadings.score_from_loadings(Dice("check")),
-        _statements(unsupervised=False, pca_learns=True, scaling_matters=True),
+        _statements(unsupervised=False, sign_flip=True, scree_elbow=True),
     ]
 
 
@@ -135,9 +104,9 @@ def _whole_loop() -> list[Draft]:
 def _labels() -> list[Draft]:
     steps = ["pls_directions", "pcr_directions", "standardising", "pca_scores", "who_is_near"]
     return [
-        ask_odd_one(steps, METHODS),
-        _statements(selection=False, noise_selection=True, oversampling=True),
         one_offs.ask_leaked_rate(losses=9, error=100),
+        _statements(selection=False, noise_selection=True, small_territory=True),
+        ask_odd_one(steps, METHODS),
     ]
 
 
@@ -149,7 +118,7 @@ def _choosing() -> list[Draft]:
         schemes.ask_ranking(three, "bias", Dice("check")),
         schemes.ask_leverages([1, 2, 3, 4], [3, 2, 7, 8]),
         choosing.ask_one_standard_error(search, search.plot()),
-        _statements(training_picks_zero=True, winner_optimistic=False, outer_loop=True),
+        _statements(loo_variance=True, winner_optimistic=False, outer_loop=True),
     ]
 
 
@@ -197,7 +166,7 @@ def _bug_hunt() -> list[Draft]:
         "model = make_pipeline(StandardScaler(), Ridge())": "Nothing is fitted yet.",
         "folds = KFold(5, shuffle=True)": "Dealing cars at random estimates nothing.",
         "best = X.corrwith(y).abs().nlargest(2).index": "The correlations use every car's mpg.",
-        "scores = cross_val_score(model, X[best], y, cv=folds)": "Each fold refits the pipeline.",
+        "scores = cross_val_score(model, X[best], y, cv=folds)": "Each turn refits the pipeline.",
     }
     setting = "X holds three numeric predictors for every car, and y holds its mpg."
     return [
@@ -222,35 +191,15 @@ QUESTIONS: dict[str, Callable[[], list[Draft]]] = {
 }
 
 
-def questions_of(lesson: int | str) -> tuple[Problem, ...]:
-    """A lesson's fixed questions, by its name or by its number in NUMBERED.
-
-    >>> questions_of("when_labels_leak")[2].answer
-    81
-    """
-    if not isinstance(lesson, str) and lesson in range(1, len(NUMBERED) + 1):
-        lesson = NUMBERED[lesson]
-    if not isinstance(lesson, str) or lesson not in QUESTIONS:
-        raise ValueError(
-            f"There are no questions for lesson {lesson!r}. Use a number from 1 to "
-            f"{len(NUMBERED)}, or one of {', '.join(QUESTIONS)}."
-        )
-    drafts = enumerate(QUESTIONS[lesson]())
-    return tuple(set_problem(draft, Dice("check", lesson, i)) for i, draft in drafts)
-
-
-class _Checks(Mapping[int | str, tuple[Problem, ...]]):
+class _Checks(Mapping[str, tuple[Problem, ...]]):
     """Each lesson's questions, worked out when they are asked for and not on import."""
 
-    def __getitem__(self, lesson: int | str) -> tuple[Problem, ...]:
-        if lesson not in NUMBERED and lesson not in QUESTIONS:
-            raise KeyError(lesson)
-        return questions_of(lesson)
+    def __getitem__(self, lesson: str) -> tuple[Problem, ...]:
+        drafts = enumerate(QUESTIONS[lesson]())
+        return tuple(set_problem(draft, Dice("check", lesson, i)) for i, draft in drafts)
 
-    def __iter__(self) -> Iterator[int | str]:
-        """Each lesson once: by its number if it has one."""
-        yield from NUMBERED
-        yield from (name for name in QUESTIONS if name not in NUMBERED.values())
+    def __iter__(self) -> Iterator[str]:
+        return iter(QUESTIONS)
 
     def __len__(self) -> int:
         return len(QUESTIONS)

@@ -6,12 +6,12 @@ The answer's place is settled first. Wrong choices are then found for each side 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, pairwise
-from math import ceil, inf, isclose
+from math import ceil, floor, inf, isclose, log10
 from typing import NamedTuple
 
 from .._engine.working.maths import decimal
 from .dice import Dice
-from .marking import DIGITS, Wrong, is_close, leading_place
+from .marking import DIGITS, Wrong, leading_place
 
 COUNT = 5
 APART = 0.025  # choices differ by this share, far more than rounding can explain
@@ -34,7 +34,7 @@ class Domain(NamedTuple):
     high: float = inf
     step: int | None = None
 
-    def holds(self, value: Fraction) -> bool:
+    def holds(self, value: float) -> bool:
         return self.low <= value <= self.high
 
 
@@ -58,11 +58,10 @@ def in_order(answer: str, wrong: Sequence[Wrong], order: Sequence[str], place: i
     return {text: None if text == answer else others[text] for text in order}
 
 
-def stand_apart(first: Fraction, second: Fraction) -> bool:
-    gap, size = abs(float(first) - float(second)), max(abs(float(first)), abs(float(second)))
-    if gap > size / 10:  # the usual case, and quick to tell
-        return True
-    return gap > APART * size and not (is_close(first, second) or is_close(second, first))
+def stand_apart(first: float, second: float) -> bool:
+    """By more than rounding could explain, even rounding to two digits."""
+    gap, size = abs(first - second), max(abs(first), abs(second))
+    return gap > APART * size and gap > 0.051 * 10 ** floor(log10(size))
 
 
 def as_values(
@@ -86,7 +85,7 @@ def as_values(
 
 def _shape(choices: Iterable[Fraction]) -> tuple[int, int]:
     """The place of the narrowest gap, and of the choice that is nearest to the mean."""
-    values = sorted(choices)
+    values = sorted(map(float, choices))
     gaps = [high - low for low, high in pairwise(values)]
     total = sum(values)
     from_mean = [abs(COUNT * value - total) for value in values]
@@ -106,27 +105,25 @@ def _around(
 ) -> dict[Fraction, Wrong | None]:
     taken: dict[Fraction, Wrong | None] = {answer: None}
     room = {"below": place, "above": COUNT - 1 - place}
-    size = abs(answer or slips[0].value)
+    size, placed = abs(answer or slips[0].value), [float(answer)]
     for wrong in chain(slips, _decoys(answer, size, domain, dice)):
-        side = "below" if wrong.value < answer else "above"
-        if room[side] and domain.holds(wrong.value) and _is_fair_beside(wrong.value, taken):
+        value = float(wrong.value)
+        side = "below" if value < placed[0] else "above"
+        if room[side] and domain.holds(value) and all(_is_fair(value, x) for x in placed):
             taken[wrong.value] = wrong
+            placed.append(value)
             room[side] -= 1
         if len(taken) == COUNT:
             return taken
     raise Unsuitable("There is no room for enough wrong answers on one side.")
 
 
-def _is_fair_beside(value: Fraction, taken: Iterable[Fraction]) -> bool:
-    return all(stand_apart(value, x) and not _are_related(float(value), float(x)) for x in taken)
-
-
-def _are_related(a: float, b: float) -> bool:
+def _is_fair(a: float, b: float) -> bool:
     """A number beside its square, complement, negative or multiple points to one of the two."""
     small, large = sorted([abs(a), abs(b)])
     times = min(round(large / small), 10) if small else 0
     pairs = [(a * a, b), (b * b, a), (a + b, 1), (times * small, large)]
-    return any(isclose(x, y, rel_tol=1e-6) for x, y in pairs)
+    return stand_apart(a, b) and not any(isclose(x, y, rel_tol=1e-6) for x, y in pairs)
 
 
 def _decoys(answer: Fraction, size: Fraction, domain: Domain, dice: Dice) -> Iterator[Wrong]:
@@ -134,12 +131,14 @@ def _decoys(answer: Fraction, size: Fraction, domain: Domain, dice: Dice) -> Ite
     grain = _grain(answer, domain)
     for _ in range(MAX_WALKS):
         for direction in (-1, 1):
-            value = answer
+            value = start = float(answer)
             for _ in range(COUNT - 1):
-                share = Fraction(dice.between(18, 65) ** 2, 9973)  # 3% to 42%, mostly small
+                share = dice.between(18, 65) ** 2 / 9973  # 3% to 42%, mostly small
                 value += direction * share * (abs(value) or size)
-                snapped = answer + grain * round((value - answer) / grain) if grain else value
-                yield Wrong(snapped, NO_SLIP)
+                away = value - start
+                yield Wrong(
+                    answer + grain * round(away / grain) if grain else Fraction(value), NO_SLIP
+                )
 
 
 def _grain(answer: Fraction, domain: Domain) -> Fraction | None:

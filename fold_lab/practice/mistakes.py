@@ -15,6 +15,7 @@ from ..steps.base import Parameters, Step
 from ..steps.blocks import BlockWeights
 from ..steps.impute import Impute
 from ..steps.scale import Standardize
+from .calculator import in_floats
 from .marking import Wrong
 from .wording import SD, in_words
 
@@ -33,7 +34,7 @@ MISCONCEPTIONS = {
     "M4": Misconception("A leak always flatters", "It can move the score up, down or not at all."),
     "M5": Misconception("Steps out of order", "Fit each step on the output of the one before."),
     "M6": Misconception("Outside [0, 1] is a failure", "Held-out values may leave the range."),
-    "M7": Misconception("Block weights once for all", "They are learned, so refit them per fold."),
+    "M7": Misconception("Block weights once for all", "They are learned, so refit them each turn."),
     "M8": Misconception("The other sd", "Read which divisor is asked for, n or n − 1."),
     "M9": Misconception(
         "A missing value counts as zero", "Leave it out of both the sum and the count."
@@ -42,7 +43,7 @@ MISCONCEPTIONS = {
     "M11": Misconception("The winner's score is true", "Choosing is fitting. Add an outer loop."),
     "M12": Misconception("A random split always does", "Hold out what will be new in real use."),
     "M13": Misconception(
-        "Leave-one-out is best", "It has least bias, but costs and can vary more."
+        "Leave-one-out is best", "It has least bias, but most fits and, says ISL, more variance."
     ),
 }
 
@@ -129,11 +130,6 @@ def on_fold(fold: Fold, measure: Callable[[Run], Any]) -> Solver:
     """A solver for one fold. Wrong answers are shown as decimals, so floats will do."""
     floats = in_floats(fold)
     return lambda steps, fit_on: measure(run(steps, floats, fit_on))
-
-
-def in_floats(fold: Fold) -> Fold:
-    train, valid = fold.in_floats()
-    return Fold(train.x, valid.x, train.y, valid.y, exact=False)
 
 
 def first_value(result: Run) -> Any:

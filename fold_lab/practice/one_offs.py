@@ -37,8 +37,7 @@ def ask_leaked_penalty(train: list[int], held_out: int, penalty: int) -> Draft:
             f"{shown(leaked)}. The scaler's variance multiplies λ.",
             line("Fold-local λ", f"{penalty} × {shown(leaked)}/{shown(local)}", answer),
         ],
-        ideas=("I9",),
-        sources=(Source(3, "6.2.1"),),
+        sources=(Source(3, "The leak raises the penalty", "6.2.1"),),
     )
 
 
@@ -68,8 +67,7 @@ def ask_leaked_rate(losses: int, error: int) -> Draft:
             "loss. So the miss is multiplied by m/(m + 1).",
             line("Leaked squared error", f"{error} × ({shrinkage})²", answer),
         ],
-        ideas=("I23",),
-        sources=(Source(6),),
+        sources=(Source(6, "A rate from a territory's losses"),),
     )
 
 
@@ -102,8 +100,7 @@ def ask_model_for_new_customers(errors: dict[str, tuple[int, int, int]]) -> Draf
             "Only the split by policyholder tests on customers whom the model has not seen. So "
             "that column both chooses the model and gives its error."
         ],
-        ideas=("I14", "I27"),
-        sources=(Source(8),),
+        sources=(Source(8, "Which model is best?"),),
     )
 
 
@@ -130,8 +127,7 @@ def ask_sizes_of_leaks() -> Draft:
         order=order,
         hint="Does the step read the response? How much say does each held-out policy get?",
         explain=lambda: [why],
-        ideas=("I23",),
-        sources=(Source(9),),
+        sources=(Source(9, "Every leak on one chart"),),
     )
 
 
@@ -146,7 +142,6 @@ def ask_guilty_line(setting: str, lines: dict[str, str], guilty: int) -> Draft:
         order=list(reasons),
         hint="Which lines estimate something, and from which cars?",
         explain=lambda: [f"{name}: {why}" for name, why in reasons.items()],
-        ideas=("I12",),
         because=reasons[answer],
-        sources=(Source(11),),
+        sources=(Source(11, "What to remember"),),
     )

@@ -4,8 +4,7 @@ import html
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .._engine.working.maths import Line
-from .._engine.working.sheet import Sheet, as_html, as_markdown, as_text
+from .._engine.working.sheet import Sheet, escape_markdown
 from .plots import Plot
 
 
@@ -19,7 +18,7 @@ class Heading:
         return self.words
 
     def markdown(self) -> str:
-        return f"**{as_markdown([self.words])}**"
+        return f"**{escape_markdown(self.words)}**"
 
     def html(self) -> str:
         return f"<b>{html.escape(self.words)}</b>"
@@ -42,23 +41,27 @@ class Listing:
         return f'<ol class="fl-listing">{items}</ol>'
 
 
+class Printout(Listing):
+    """What a program printed, with its columns in line."""
+
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    def html(self) -> str:
+        return f'<pre class="fl-printout">{html.escape(self.text())}</pre>'
+
+
 Drawn = Sheet | Plot | Heading | Listing  # each knows its own three forms
-Piece = str | Line | Drawn
+Piece = str | Drawn
 Passage = Sequence[Piece]
 
 
-def _line(paragraph: str | Line) -> Line:
-    return [paragraph] if isinstance(paragraph, str) else paragraph
-
-
 def to_text(passage: Passage) -> str:
-    return "\n\n".join(p.text() if isinstance(p, Drawn) else as_text(_line(p)) for p in passage)
+    return "\n\n".join(p if isinstance(p, str) else p.text() for p in passage)
 
 
 def to_markdown(passage: Passage) -> str:
-    return "\n\n".join(
-        p.markdown() if isinstance(p, Drawn) else as_markdown(_line(p)) for p in passage
-    )
+    return "\n\n".join(escape_markdown(p) if isinstance(p, str) else p.markdown() for p in passage)
 
 
 def to_html(passage: Passage) -> str:
@@ -66,15 +69,8 @@ def to_html(passage: Passage) -> str:
 
 
 def _html(piece: Piece) -> str:
-    if isinstance(piece, Sheet):
-        return _scrolling(piece)
-    return f"<p>{piece.html() if isinstance(piece, Drawn) else as_html(_line(piece))}</p>"
-
-
-def _scrolling(sheet: Sheet) -> str:
-    """A wide table scrolls on a phone, so the keyboard must be able to reach it."""
-    label = html.escape(sheet.caption or "Table: " + ", ".join(sheet.headings))
-    return (
-        f'<div class="fl-scroll" role="group" tabindex="0" aria-label="{label}">'
-        f"{sheet.html()}</div>"
-    )
+    if isinstance(piece, Sheet | Printout):  # either may scroll, so the keyboard must reach it
+        name = "Table: " + ", ".join(piece.headings) if isinstance(piece, Sheet) else "Output"
+        reach = f'role="group" tabindex="0" aria-label="{html.escape(name)}"'
+        return f'<div class="fl-scroll" {reach}>{piece.html()}</div>'
+    return f"<p>{html.escape(piece) if isinstance(piece, str) else piece.html()}</p>"

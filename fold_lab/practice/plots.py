@@ -3,25 +3,24 @@
 import base64
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import cycle
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-WIDTH, HEIGHT = 330, 230
-LEFT, RIGHT, TOP, BOTTOM = 48, 300, 10, 188
-GRID = 'stroke="currentColor" opacity=".18"'
+import numpy as np
+
+if TYPE_CHECKING:
+    from ..explore.drawing import SvgMark
+
+WIDTH, HEIGHT = 330, 250
+ACROSS, UP = (52, 296), (208, 24)  # in pixels
 DASHES = ("none", "7 3", "2 3", "10 3 2 3", "14 5")
 
 
-class PlotAxis(NamedTuple):
+class Axis(NamedTuple):
     """`ticks` maps a position to its label. The axis runs from the first to the last."""
 
     title: str
     ticks: dict[float, str]
-
-    def place(self, value: float, start: int, end: int) -> int:
-        low, high = min(self.ticks), max(self.ticks)
-        return round(start + (end - start) * (value - low) / (high - low))
 
 
 class Curve(NamedTuple):
@@ -33,15 +32,13 @@ class Curve(NamedTuple):
     bars: Sequence[float] = ()
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(NamedTuple):
     """`description` is the text alternative, and must be enough to answer the question from."""
 
-    x: PlotAxis
-    y: PlotAxis
+    x: Axis
+    y: Axis
     curves: Sequence[Curve]
     description: str
-    margin: int = field(default=0, kw_only=True)  # keeps the end points off the frame
 
     def text(self) -> str:
         return f"Plot: {self.description}"
@@ -55,52 +52,51 @@ class Plot:
         data = base64.b64encode(svg.encode()).decode()
         return f'<img alt="{html.escape(self.description)}" src="data:image/svg+xml;base64,{data}">'
 
-    def _across(self, value: float) -> int:
-        return self.x.place(value, LEFT + self.margin, RIGHT - self.margin)
-
-    def _up(self, value: float) -> int:
-        return self.y.place(value, BOTTOM, TOP)
-
     def _svg(self, attributes: str) -> str:
-        curves = "".join(map(self._curve, self.curves, cycle(DASHES)))
-        return (
-            f'<svg class="fl-plot" {attributes} viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" '
-            'font-size="12" font-family="sans-serif" fill="currentColor" text-anchor="middle">'
-            f"{self._frame()}{curves}</svg>"
+        size = f'viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" font-family="sans-serif"'
+        return f'<svg class="fl-plot" {attributes} {size}>{"".join(map(_tag, self._marks()))}</svg>'
+
+    def _marks(self) -> list["SvgMark"]:
+        from ..explore.drawing import Panel, Scale  # the explorers are slow to import
+
+        def scale_of(axis: Axis, pixels: tuple[int, int]) -> Scale:
+            class Ticked(Scale):
+                def ticks(self, apart: float) -> list[tuple[float, str]]:
+                    return [(self(value), label) for value, label in axis.ticks.items()]
+
+            return Ticked(min(axis.ticks), max(axis.ticks), *pixels)
+
+        panel, across, up = (
+            Panel("ink", "", "", HEIGHT),
+            scale_of(self.x, ACROSS),
+            scale_of(self.y, UP),
         )
-
-    def _frame(self) -> str:
-        across = {self._across(value): text for value, text in self.x.ticks.items()}
-        up = {self._up(value): text for value, text in self.y.ticks.items()}
-        grid = [f"M{x} {TOP}V{BOTTOM}" for x in across] + [f"M{LEFT} {y}H{RIGHT}" for y in up]
-        return (
-            f'<path d="{"".join(grid)}" {GRID}/>'
-            f'<path d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="currentColor"/>'
-            + "".join(_text(x, BOTTOM + 16, text) for x, text in across.items())
-            + '<g text-anchor="end">'
-            + "".join(_text(LEFT - 5, y + 4, text) for y, text in up.items())
-            + "</g>"
-            + _text((LEFT + RIGHT) // 2, HEIGHT - 6, self.x.title)
-            + f'<g transform="rotate(-90)">{_text(-(TOP + BOTTOM) // 2, 12, self.y.title)}</g>'
-        )
-
-    def _curve(self, curve: Curve, dashes: str) -> str:
-        places = [(self._across(x), self._up(y)) for x, y in curve.points]
-        line = "M" + " ".join(f"{x} {y}" for x, y in places)
-        marks = [f'<path d="{line}" stroke-width="2" stroke-dasharray="{dashes}"/>']
-        if curve.bars:
-            bars = "".join(
-                f"M{self._across(x) - 4} {self._up(y - bar)}h8h-4V{self._up(y + bar)}h-4h8"
-                for (x, y), bar in zip(curve.points, curve.bars, strict=True)
-            )
-            marks.append(f'<path d="{bars}"/>')
-        if curve.dots:
-            dots = "".join(f"M{x} {y}h0" for x, y in places)
-            marks.append(f'<path d="{dots}" stroke-width="7" stroke-linecap="round"/>')
-        x, y = places[-1]
-        label = _text(x + 16, y + 4, curve.label)
-        return f'<g fill="none" stroke="currentColor">{"".join(marks)}</g>{label}'
+        panel.x_axis(across, UP[0], self.x.title)
+        panel.y_axis(up, ACROSS[0] - 10, self.y.title)
+        for x in self.x.ticks:
+            panel.line(across(x), UP[0], across(x), UP[1], width=0.2)
+        for y in self.y.ticks:
+            panel.line(ACROSS[0] - 10, up(y), ACROSS[1], up(y), width=0.2)
+        for curve, dashes in zip(self.curves, cycle(DASHES)):
+            xs, ys = np.transpose(curve.points)
+            panel.curve(across(xs), up(ys), "ink", width=2)
+            panel.marks[-1].attributes["stroke-dasharray"] = dashes
+            panel.text(across(xs[-1]) + 16, up(ys[-1]) + 4, curve.label)
+            for x, y in curve.points if curve.dots else ():
+                panel.dot(across(x), up(y))
+            for x, y, bar in zip(across(xs), ys, curve.bars, strict=False):
+                panel.line(x, up(y - bar), x, up(y + bar))
+        return [mark for mark in panel.marks if mark.tag != "text" or any(mark.text)]
 
 
-def _text(x: int, y: int, words: str) -> str:
-    return f'<text x="{x}" y="{y}">{html.escape(words)}</text>' if words else ""
+def _tag(mark: "SvgMark") -> str:
+    attributes = dict(mark.attributes)
+    if mark.place:
+        attributes["transform"] = "translate({:.0f} {:.0f})".format(*mark.place)
+    if mark.points:
+        attributes["points"] = " ".join(map("{:.0f},{:.0f}".format, *mark.points))
+    written = (
+        f'{k}="{v:.4g}"' if isinstance(v, float) else f'{k}="{v}"' for k, v in attributes.items()
+    )
+    words = html.escape("".join(map(str, mark.text)))
+    return f"<{mark.tag} {' '.join(written)}>{words}</{mark.tag}>"

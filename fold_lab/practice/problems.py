@@ -55,13 +55,12 @@ class Draft(NamedTuple):
     wrong: Iterable[Wrong]
     hint: str
     explain: Callable[[], Passage]
-    ideas: tuple[str, ...]
     explorer: Explorer | None = None
     because: str = ""
     sources: tuple[Source, ...] = ()
     domain: Domain = Domain()  # of a numeric answer
     order: Sequence[str] = ()  # the five choices, if they are texts with an order of their own
-    statements: tuple[str, ...] = ()  # by name, so that a paper need not repeat one
+    points: tuple[str, ...] = ()  # what is to be judged, by name, so that no paper asks it twice
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -109,10 +108,6 @@ class Problem:
         return self.draft.hint
 
     @property
-    def ideas(self) -> tuple[str, ...]:
-        return self.draft.ideas
-
-    @property
     def sources(self) -> tuple[Source, ...]:
         """The lessons and sections of ISL that teach it, the chief one first."""
         return self.draft.sources
@@ -121,7 +116,7 @@ class Problem:
     def working(self) -> Passage:
         answer = result(self.answer).removeprefix("= ") if self.numeric else self.answer
         steps = [*self.draft.explain(), f"Answer: ({self.letter}) {answer}"]
-        if self.sources and not self.draft.statements:  # a statement's reason names its own
+        if self.sources and self.sources[0].label not in to_text(steps):
             steps.append(f"See {self.sources[0].label}.")
         return steps
 
@@ -209,7 +204,7 @@ def _sifted(draft: Draft) -> tuple[Wrong, ...]:
         return tuple(draft.wrong)
     answer = plain(draft.answer)
     slips = [slip._replace(value=plain(slip.value)) for slip in draft.wrong]
-    if not slips or not stand_apart(slips[0].value, answer):
+    if not slips or not stand_apart(float(slips[0].value), float(answer)):
         raise Unsuitable("Falling into the trap gives the right answer. Choose other numbers.")
     known: dict[str, Wrong] = {}
     for slip in slips:

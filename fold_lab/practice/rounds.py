@@ -6,8 +6,9 @@ What the learner does with the problems is kept in the browser alone: see static
 from collections.abc import Sequence
 
 from .bank import Data, fingerprint, glossary, problem_data
-from .catalogue import KINDS, TOPICS, Topics, kinds_in, paper, problem, syllabus_note
+from .catalogue import KINDS, TOPICS, Topics, kinds_in, problem
 from .dice import Dice, checked_seed
+from .papers import paper, syllabus_note
 from .problems import Problem
 
 # A notebook opens with a few problems, and fetches more ahead of need. A page must have them all.
@@ -15,6 +16,29 @@ OPENING_PROBLEMS = 3
 PAGE_PROBLEMS = 20
 PAGE_PAPERS = 10
 LIVE = "It starts when this cell runs in a notebook."
+
+# A stored sitting is named after what it asks, and the questions have changed since format 1 was
+# released. These give its `former` name, by which a learner's answers and misses are still found.
+FORMER_CHECKS = {
+    "imputation": "a962d7dbad5f",
+    "scaling": "cf7ee01f834c",
+    "ridge": "94c3c3b62725",
+    "pca": "4ea0ee0b9d5a",
+    "the_whole_loop": "3d2a46296637",
+    "when_labels_leak": "bd3ce258d457",
+    "choosing_by_cross_validation": "09b77e831e54",
+    "time_and_policyholders": "5638299b2204",
+    "how_big_is_it": "527859918735",
+    "multi_omics": "5e37dc4543bf",
+    "bug_hunt": "dec221d49efc",
+}
+LATER_KINDS = {
+    "more_pca_statements",
+    "more_shrinkage_statements",
+    "pca_rotation",
+    "prcomp_output",
+    "split_statements",
+}
 
 
 class Round:
@@ -33,15 +57,18 @@ class Round:
 class Check(Round):
     """Fixed problems, each marked at once. Without a title they are a vote, soon forgotten."""
 
-    def __init__(self, problems: Sequence[Problem], title: str = "", reveal: str = "") -> None:
+    def __init__(
+        self, problems: Sequence[Problem], title: str = "", reveal: str = "", lesson: str = ""
+    ) -> None:
         """`reveal` names the button that shows the solution of a problem with no hint."""
-        self.problems, self.title, self.reveal = problems, title, reveal
+        self.problems, self.title, self.reveal, self.lesson = problems, title, reveal, lesson
 
     def bank(self) -> Data:
         problems = [problem_data(one) for one in self.problems]
         return {
             "mode": "check" if self.title else "vote",
             "name": fingerprint(problems),
+            "former": FORMER_CHECKS.get(self.lesson),
             "title": self.title,
             "reveal": self.reveal,
             "problems": problems,
@@ -72,12 +99,14 @@ class Drill(Round):
 
     def _bank(self, stock: dict[str, list[Data]], dice: Dice) -> Data:
         menu = {"Everything": kinds_in("all"), "SRM topics": kinds_in("srm")}
+        menu["What the lessons teach"] = kinds_in("course")
         menu |= {topic.title: kinds_in(name) for name, topic in TOPICS.items()}
         if self.kinds not in menu.values():
             menu["Your selection"] = self.kinds
         return {
             "mode": "drill",
             "name": fingerprint(self.kinds, self.chosen_seed),
+            "former": fingerprint(sorted(set(self.kinds) - LATER_KINDS), self.chosen_seed),
             "menu": [{"label": label, "kinds": dice.shuffled(menu[label])} for label in menu],
             "topic": next(label for label in menu if menu[label] == self.kinds),
             "stock": stock,
@@ -116,24 +145,24 @@ class Exam(Round):
         return _paper_data(paper(self.count, self.kinds, self.seed + number))
 
     def bank(self) -> Data:
-        return self._bank([self.first])
+        return self._bank([_paper_data(self.first)])
 
     def page_bank(self) -> Data:
-        first = self.chosen_seed or 0
-        return self._bank([paper(self.count, self.kinds, first + n) for n in range(PAGE_PAPERS)])
+        return self._bank([self.more(number) for number in range(PAGE_PAPERS)])
 
-    def _bank(self, papers: list[list[Problem]]) -> Data:
+    def _bank(self, papers: list[Data]) -> Data:
         return {
             "mode": "exam",
             "name": fingerprint(self.kinds, self.chosen_seed, self.count, self.minutes),
             "syllabus": syllabus_note(self.kinds),
             "length": self.length,
             "minutes": self.minutes,
-            "papers": [_paper_data(problems) for problems in papers],
+            "papers": papers,
             "glossary": glossary(),
         }
 
 
 def _paper_data(problems: list[Problem]) -> Data:
-    data = [problem_data(one) for one in problems]
-    return {"id": fingerprint(data), "problems": data}
+    """Its id outlives a change of wording, so that a paper once sat is known again."""
+    drawn = [(one.kind, one.seed) for one in problems]
+    return {"id": fingerprint(drawn), "problems": [problem_data(one) for one in problems]}

@@ -26,7 +26,7 @@ def ballot(question: str, choices: Mapping[str, str], answer: str, **more: Any) 
         raise ValueError(f"The answer {answer!r} is not a choice. Use one of {list(choices)}.")
     wrong = {text: Wrong(text, why) for text, why in choices.items() if text != answer}
     why = choices[answer]
-    draft = Draft([question], answer, wrong.values(), "", lambda: [why], (), because=why)
+    draft = Draft([question], answer, wrong.values(), "", lambda: [why], because=why)
     return Problem(draft._replace(**more), tuple(choices), wrong)
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from .._engine.working.sheet import Row, Sheet
 from ..fold import Fold
-from ..steps.ridge import Ridge
 from .calculator import shown
 
 
@@ -18,6 +17,7 @@ class Convention(NamedTuple):
 SD = (Convention("population", "n"), Convention("sample", "n − 1"))  # by ddof
 PREDICTORS = ("vehicle age", "years licensed", "policy tenure", "commuting distance", "roof age")
 BOOKS = ("motor", "home", "commercial property", "travel", "marine cargo", "pet")
+ONE_TURN = "One turn of cross-validation has these"
 NO_LEAK = "Follow correct cross-validation practice."
 SIGN = (
     "A direction has length 1. Its entry of largest absolute value is positive "
@@ -27,14 +27,6 @@ SIGN = (
 
 def sd(ddof: int) -> str:
     return f"the {SD[ddof].name} standard deviation (divisor {SD[ddof].divisor})"
-
-
-def ridge_rule(ridge: Ridge) -> str:
-    intercept = {
-        "fit": "The intercept is fitted and is not penalised.",
-        "mean": "The intercept is held at the training mean of y.",
-    }
-    return f"Ridge minimises RSS + λΣβ² with λ = {ridge.penalty}. {intercept[ridge.intercept]}"
 
 
 def cell(value: Any) -> str:
@@ -69,10 +61,7 @@ def table(headings: Sequence[str], labels: Iterable[str], rows: Iterable[Iterabl
 
 
 def fold_table(fold: Fold) -> Sheet:
-    """Every row of the fold. Unnamed columns are x, or x1, x2 and so on."""
-    headings = [str(column) for column in fold.columns]
-    if not fold.training.has_names:
-        headings = ["x"] if len(headings) == 1 else [f"x{j + 1}" for j in range(len(headings))]
+    headings = list(fold.columns) if fold.training.has_names else ["x"]
     labels, rows = [], []
     for name, side in (("Training", fold.training), ("Validation", fold.validation)):
         for i, x in enumerate(side.x):

@@ -12,17 +12,14 @@ from ..show.assets import style
 from ..show.files import write_files
 from ..show.pages import page
 from .bank import fingerprint
-from .catalogue import Topics, paper, syllabus_note, topic_of
+from .catalogue import Topics, topic_of
 from .choices import NO_SLIP
 from .dice import whole
+from .papers import papers, syllabus_note
 from .passage import to_html
 from .problems import Problem
 
 TEMPLATES = Path(__file__).with_name("templates")
-
-
-def papers(count: int, topics: Topics, seed: int, versions: int) -> list[list[Problem]]:
-    return [paper(count, topics, seed, v) for v in ascii_uppercase[:versions]]
 
 
 class Version(NamedTuple):

@@ -68,7 +68,7 @@ def test_the_key_marks_each_version(folder):
 @pytest.mark.parametrize("seed", [29, 222964])
 def test_versions_ask_alike_and_share_nothing(seed):
     def asked(version):
-        statements = {name for one in version.problems for name in one.draft.statements}
+        statements = {name for one in version.problems for name in one.draft.points}
         calculations = {one.question for one in version.problems[:4]}
         return statements | calculations | {one["story"] for one in version.written}
 

@@ -92,7 +92,7 @@ def test_a_drag_draws_the_right_fill(driver, tmp_path):
 def test_a_lesson_drags_and_marks_an_answer(driver, site):
     driver.get((site / "01_imputation.html").as_uri())
     assert drag(driver, find(driver, ".fl-stage [data-role=local] .fl-grip")) < 100
-    problem = practice.CHECKS[1][0]
+    problem = practice.CHECKS["imputation"][0]
     quiz = "[data-widget=quiz]:not(:has(~ [data-widget=quiz]))"  # the last one on the page
     find(driver, f"{quiz} [data-key='choice {problem.letter}']").click()
     feedback = problem.mark(problem.letter).feedback

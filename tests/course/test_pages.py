@@ -66,7 +66,7 @@ def test_the_column_is_centred_the_picture_is_wider_and_paper_gets_only_the_less
     ("source", "tags", "shown"),
     [
         ("from fold_lab import explore\n\nexplore.ridge(fold).ask()", [], "folded"),
-        ("practice.check(1)", ["show-input"], "open"),
+        ("practice.check('imputation')", ["show-input"], "open"),
         ("fold = fl.Fold([1], [2])\nexplore.ridge(fold)", [], "open"),
         ("fl.compare(steps, fold)", [], "open"),
         ("%time f()", [], "open"),
@@ -102,7 +102,7 @@ def test_a_page_is_small_typeset_linked_and_accessible(site, visit, page, violat
 
 def test_questions_give_their_diagnoses_and_the_exam_can_be_sat(visit, page):
     visit("01_imputation")
-    problem = practice.CHECKS[1][0]
+    problem = practice.CHECKS["imputation"][0]
     for letter in problem.lettered:
         page.locator(f"[data-key='choice {letter}']").click()
         expect(page.locator(".quiz-reply")).to_have_text(problem.mark(letter).feedback)

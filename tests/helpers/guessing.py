@@ -1,13 +1,13 @@
 """Ways to pick a choice without working the problem, and how often each one is right."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, partial
-from itertools import combinations, permutations
-from math import isclose
+from itertools import chain, combinations, permutations
+from math import isclose, log
 from statistics import fmean, median
 
-from fold_lab.practice.kinds.statements import EVERY_CLAIM, NUMERALS
+from fold_lab.practice.kinds.statements import EVERY_CLAIM, NOT_GIVEN, NUMERALS
 
 ABSOLUTE = r"\b(always|never|must|cannot|only|all|every|any|exactly|no|none)\b"
 HEDGED = r"\b(can|may|tends?|usually|generally|typically)\b"
@@ -65,16 +65,19 @@ def cues():
     yield "long", lambda text: len(text) > TYPICAL_LENGTH
 
 
+def choice_for(numerals, choices):
+    return next((c for c in choices if re.findall(r"\bI+\b", c) == numerals), NOT_GIVEN)
+
+
 def by_wording(problem):
     """A cue is taken to mark truth, or falsehood; in a line-up, the one asked for, or the rest."""
     stated = [text for _, text in re.findall(r"^(I+)\. (.*)", problem.question, re.M)]
     negative = bool(re.search("NOT|WITHOUT", problem.question))
     for name, cue in cues():
         for marks in (True, False):
-            if problem.question.startswith("Determine which of these statements"):
-                guess = {n for n, text in zip(NUMERALS, stated, strict=True) if cue(text) == marks}
-                gaps = [len(guess ^ set(re.findall(r"\bI+\b", c))) for c in problem.choices]
-                picked = [i for i, gap in enumerate(gaps) if gap == min(gaps)]
+            if "which of these statements are true" in problem.question:
+                guess = [n for n, text in zip(NUMERALS, stated, strict=True) if cue(text) == marks]
+                picked = [problem.choices.index(choice_for(guess, problem.choices))]
             else:
                 picked = [i for i, c in enumerate(problem.choices) if (cue(c) != negative) == marks]
             yield f"{name} means {marks}", picked
@@ -88,11 +91,67 @@ def guesses(problem):
         yield from by_number(problem.choices)
 
 
+def sentences(problem):
+    """The question's own words: not its table, plot or printout, nor statements to be judged."""
+    prose = [p for p in problem.draft.prompt if isinstance(p, str) and not re.match(r"I+\. ", p)]
+    return re.split(r"(?<=\.) (?=[A-Z])", " ".join(prose))
+
+
+def words_in(text):
+    return set(re.findall(r"[\w%]+", text.lower()))
+
+
+# What a rule may notice in a question, before it learns which letter goes with that.
+NOTICED = {
+    "the last sentence": lambda said: {said[-1]},
+    "the last sentence, less its numbers": lambda said: {re.sub(r"[\d.]+", "", said[-1])},
+    "the first sentence": lambda said: {said[0]},
+    "every word": lambda said: words_in(" ".join(said)),
+}
+
+
+def learner(examples, labels):
+    """Naive Bayes on pairs of (features, label). With one feature, it is the commonest label."""
+    counts = Counter((feature, label) for features, label in examples for feature in features)
+    sizes = Counter(label for _, label in examples)
+
+    def likeliest(features):
+        known = sorted(f for f in features if any(counts[f, label] for label in labels))
+        scores = [
+            round(sum(log((counts[f, label] + 1) / (sizes[label] + 2)) for f in known), 9)
+            for label in labels
+        ]
+        return [i for i, score in enumerate(scores) if score == max(scores)]
+
+    return likeliest
+
+
+def learned_guesses(problems):
+    """Each half of the questions is guessed by rules that have learned from the other half."""
+    halves = problems[: len(problems) // 2], problems[len(problems) // 2 :]
+    for name, notice in NOTICED.items():
+        for seen, unseen in permutations(halves):
+            guess = learner([(notice(sentences(p)), p.letter) for p in seen], "ABCDE")
+            for problem in unseen:
+                yield f"learned from {name}", problem, guess(notice(sentences(problem)))
+
+
 def success_rates(problems):
     """Each rule's chance on the problems that it applies to. It guesses where it cannot decide."""
+    fixed = ((rule, p, picked) for p in problems for rule, picked in guesses(p))
     chances = defaultdict(list)
-    for problem in problems:
+    for rule, problem, picked in chain(fixed, learned_guesses(problems)):
         right = "ABCDE".index(problem.letter)
-        for rule, picked in guesses(problem):
-            chances[rule].append(picked.count(right) / len(picked) if picked else 1 / 5)
+        chances[rule].append(picked.count(right) / len(picked) if picked else 1 / 5)
     return {rule: fmean(each) for rule, each in chances.items()}
+
+
+def truth_learned_from_words(claims):
+    """The share of statements judged rightly by a rule that learned from the other claims."""
+    forms = [[(words_in(claim.true), 0), (words_in(claim.false), 1)] for claim in claims]
+    marks = []
+    for part in range(10):
+        others = [form for i, both in enumerate(forms) if i % 10 != part for form in both]
+        guess = learner(others, (0, 1))
+        marks += [guess(words) == [truth] for both in forms[part::10] for words, truth in both]
+    return fmean(marks)

@@ -181,9 +181,43 @@ def variance_explained(q):
 
 
 def fewest_components(q):
-    variances = q.after("7 explain (.*) per") if "scree" in q.text else q.rows("Component")[:, 0]
-    running = shares_from_data(np.sqrt(variances)).cumsum()
+    running = shares_from_data(np.sqrt(q.rows("Component")[:, 0])).cumsum()
     return str(np.searchsorted(running, q.number("at least #%") / 100 - 1e-9) + 1)
+
+
+def scree_plot(q):
+    shares = shares_from_data(np.sqrt(q.after(r"the variances (.*)\.")))
+    return shares[: q.number("first # comp")].sum()
+
+
+def prcomp_output(q):
+    """Makes data with the correlations that the printout implies, and judges by their own PCA."""
+    sds = np.array(q.after("Standard deviation(.*)"))
+    rotation = np.array([q.after(rf"\n{name} (.*)") for name in ("age", "mileage", "tenure")])
+    data = np.vstack([sds[:, None] * rotation.T, -sds[:, None] * rotation.T]) * np.sqrt(5 / 2)
+    fitted = PCA().fit(data)
+    axes = fitted.components_ * np.sign(np.diag(fitted.components_ @ rotation))[:, None]
+    assert np.allclose(data.std(axis=0, ddof=1), 1, atol=0.005)
+    assert np.allclose(q.after("of Variance(.*)"), fitted.explained_variance_ratio_, atol=0.002)
+    assert np.allclose(q.after("Cumulative Proportion(.*)"), np.cumsum(sds**2) / 3, atol=0.001)
+
+    def holds(text):
+        said = numbers(text)
+        if "Another program" in text:
+            return np.isclose(abs(axes[0] @ said[1:]), 1, atol=0.003)
+        if "variance of about" in text:
+            return abs(fitted.explained_variance_[int(said[0]) - 1] - said[1]) < 0.01
+        if "loses" in text:
+            return abs(fitted.explained_variance_ratio_[2] - said[2]) < 0.01
+        return abs(axes[int(said[4]) - 1] @ said[:3] - said[3]) < 0.02
+
+    return those([n for n, text in re.findall(r"^(I+)\. (.*)", q.text, re.M) if holds(text)])
+
+
+def those(names):
+    if len(names) == 3:
+        return "{}, {} and {}".format(*names)
+    return " and ".join(names) + " only" if names else "None of them"
 
 
 def new_policy(q):
@@ -198,10 +232,7 @@ def neighbours_mean(q):
 def neighbours_vote(q):
     classes = re.findall(r"\d +(Lapse|Renew)$", q.text, re.M)
     models = {k: KNeighborsClassifier(k).fit(q.rows("Policy"), classes) for k in (1, 3, 5)}
-    lapses = [f"K = {k}" for k in models if models[k].predict(new_policy(q))[0] == "Lapse"]
-    if len(lapses) == 3:
-        return "K = 1, K = 3 and K = 5"
-    return " and ".join(lapses) + " only" if lapses else "None of them"
+    return those([f"K = {k}" for k in models if models[k].predict(new_policy(q))[0] == "Lapse"])
 
 
 def out_of_bag_share(q):
@@ -322,6 +353,8 @@ NUMERIC = {
     "score_from_loadings": score_from_loadings,
     "missing_loading": missing_loading,
     "variance_explained": variance_explained,
+    "scree_plot": scree_plot,
+    "pca_rotation": lambda q: q.pca(np.vstack([q.train, q.valid])).transform(q.valid)[0, 0],
     "neighbours_mean": neighbours_mean,
     "out_of_bag_share": out_of_bag_share,
     "out_of_bag_prediction": out_of_bag_prediction,
@@ -336,7 +369,7 @@ CHOSEN = {
     "best_within_budget": best_fit,
     "lasso_path_plot": lasso_path,
     "components_needed": fewest_components,
-    "scree_plot": fewest_components,
+    "prcomp_output": prcomp_output,
     "neighbours_vote": neighbours_vote,
     "flexibility_plot": flexibility,
     "rank_the_schemes": ranking,

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sympy as sp
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import KFold, LeaveOneOut, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -9,6 +10,15 @@ from sklearn.preprocessing import StandardScaler
 
 import fold_lab as fl
 from fold_lab.practice import CHECKS
+
+
+def test_the_checks_have_the_courses_answers():
+    fill, directions = CHECKS["imputation"][0], CHECKS["pca"][0]
+    assert fill.answer == 3 and "the validation 9 leaked in" in fill.mark("5").feedback
+    assert [p.answer for p in CHECKS["scaling"][:3]] == [5, 10 / sp.sqrt(56), 2]
+    assert directions.answer == "Fold-local (1, 0), leaked (0, 1)"
+    assert f"0, {32 / 9:.5f}]" in directions.solution
+    assert CHECKS["multi_omics"][0].answer == sp.Rational(1, 2)
 
 
 def test_the_penalty_that_a_leaked_scaler_amounts_to():
@@ -22,7 +32,7 @@ def test_the_penalty_that_a_leaked_scaler_amounts_to():
 def test_the_leaked_rate_of_nine_losses():
     losses = np.arange(1, 10)
     held_out = losses.mean() + 10
-    question = CHECKS["when_labels_leak"][2]
+    question = CHECKS["when_labels_leak"][0]
     assert float(question.answer) == (held_out - np.mean([*losses, held_out])) ** 2
     assert "shrinks twice" in question.mark("90").feedback
 

@@ -16,10 +16,10 @@ def page(lab_page):
 
 
 def test_two_checks_by_keyboard_through_a_reload(lab, page, violations):
-    problem = practice.CHECKS[1][0]
+    problem = practice.CHECKS["imputation"][0]
     slip = f"{3 * next(iter(problem.wrong.values())).value}/3"
     assert problem.mark(slip).misconceptions
-    lab.run(page, IMPORT + "practice.check(1)", "practice.check(2)")
+    lab.run(page, IMPORT + "practice.check('imputation')", "practice.check('scaling')")
     first, second = page.locator(".fl-quiz").nth(0), page.locator(".fl-quiz").nth(1)
     reply = first.locator(".quiz-reply")
     first.get_by_label("Or type it").click()

@@ -12,12 +12,13 @@ from playwright.sync_api import expect
 from quizzing import choose, chosen, hand_in, press, question, stored
 
 from fold_lab import practice
-from fold_lab.practice.catalogue import paper, syllabus_note, topic_of
+from fold_lab.practice.catalogue import topic_of
+from fold_lab.practice.papers import paper, syllabus_note
 from fold_lab.practice.quiz import Quiz
 from fold_lab.show import pages
 from fold_lab.show.assets import STATIC, style
 
-PAPER = paper(4, "srm", 5)
+PAPER = paper(4, "course", 5)
 FORMAT_1 = Path(__file__).with_name("progress_format_1.json")  # as released: never regenerate it
 MORNING = datetime(2030, 3, 4, 9)
 REFUSE = "Object.defineProperty(window, 'localStorage', { get() { throw new Error('denied') } })"
@@ -166,7 +167,7 @@ def test_a_weak_kind_returns_after_one_three_and_seven_days(visit, page):
 
 def test_the_exam_keeps_its_marks_back_asks_before_handing_in_and_then_reviews(visit, page):
     _, exam = visit(page)
-    expect(exam).to_contain_text(syllabus_note("srm"))
+    expect(exam).to_contain_text(syllabus_note("course"))
     expect(exam).to_contain_text("4 questions in 24 minutes")
     press(exam, "Start")
     for letter in [wrong(PAPER[0]), *(problem.letter for problem in PAPER[1:])]:
@@ -277,7 +278,7 @@ def test_a_file_carries_all_to_another_address_and_takes_nothing_away(
     assert content.isascii()
 
     # This page has other papers, and it is the next day.
-    quizzes = (practice.exam(2).page_element(), practice.check(1).page_element())
+    quizzes = (practice.exam(2).page_element(), practice.check("imputation").page_element())
     elsewhere.clock.set_fixed_time(MORNING + timedelta(days=1))
     elsewhere.goto(write_page(tmp_path / "other.html", *quizzes))
     new_exam = elsewhere.locator(".fl-quiz").first

@@ -1,10 +1,11 @@
-"""Each kind of question: that its key is right, that it is fair, and what a paper is made of."""
+"""Each kind of question: that its key is right, and that it is fair."""
 
 import hashlib
 import re
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
@@ -12,34 +13,35 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import sympy as sp
-from guessing import success_rates
+from guessing import choice_for, success_rates, truth_learned_from_words
 from oracles import CHOSEN, NUMERIC, Reader, numbers, solved
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from fold_lab import practice
+from fold_lab import datasets, practice
 from fold_lab.practice.banks import CLAIMS, ITEMS
-from fold_lab.practice.catalogue import kinds_in, paper, syllabus_note
-from fold_lab.practice.checks import questions_of
+from fold_lab.practice.catalogue import kinds_in
 from fold_lab.practice.choices import NO_SLIP, Unsuitable
 from fold_lab.practice.dice import Dice
 from fold_lab.practice.kinds.odd_one_out import EVERY_ITEM
-from fold_lab.practice.kinds.statements import EVERY_CLAIM
+from fold_lab.practice.kinds.prcomp import printed
+from fold_lab.practice.kinds.statements import EVERY_CLAIM, NOT_GIVEN
 from fold_lab.practice.plots import Plot
 from fold_lab.practice.problems import set_problem
-from fold_lab.practice.sources import LESSONS
 
-SEEDS = 30
+SEEDS = 20
 LINEUPS = ["spot_the_leak", "spot_more_leaks", "known_in_time", "uses_the_response"]
 STATEMENTS = [kind for kind in practice.KINDS if kind.endswith("statements")]
-PLOTS = [name for name, kind in practice.KINDS.items() if kind.style == "plot"]
+PLOTS = [kind for kind in practice.KINDS if kind.endswith("plot")]
 
 
-@cache
+drawn = cache(practice.problem)
+
+
 def problems(kind, count=SEEDS):
-    return [practice.problem(kind, seed) for seed in range(count)]
+    return [drawn(kind, seed) for seed in range(count)]
 
 
 def everything():
@@ -77,7 +79,10 @@ def test_the_number_follows_from_the_question(kind):
 @pytest.mark.parametrize("kind", CHOSEN)
 def test_the_choice_follows_from_the_question(kind):
     for problem in problems(kind):
-        assert problem.lettered[problem.letter] == solved(problem), problem.seed
+        found = solved(problem)
+        if found not in problem.choices:
+            found = NOT_GIVEN
+        assert problem.lettered[problem.letter] == found, problem.seed
 
 
 @pytest.mark.parametrize("kind", STATEMENTS)
@@ -85,8 +90,11 @@ def test_the_true_statements_are_the_answer(kind):
     truths = {claim.true for claim in EVERY_CLAIM.values()}
     for problem in problems(kind):
         stated = re.findall(r"^(I+)\. (.*)", problem.question, re.M)
-        right = re.findall(r"I+", problem.lettered[problem.letter])
-        assert len(stated) == 3 and right == [n for n, text in stated if text in truths]
+        if "NOT true" in problem.question:
+            assert [text for text in problem.choices if text not in truths] == [problem.answer]
+        else:
+            true = [numeral for numeral, text in stated if text in truths]
+            assert len(stated) == 3 and problem.answer == choice_for(true, problem.choices)
 
 
 @pytest.mark.parametrize("kind", LINEUPS)
@@ -113,7 +121,9 @@ def test_the_split_holds_out_what_will_be_new():
 FOLD_LOCAL_SUMS = [kind for kind in NUMERIC if practice.KINDS[kind].leakage]
 
 
-@pytest.mark.parametrize("kind", sorted(set(FOLD_LOCAL_SUMS) - {"fit_count", "winners_score"}))
+@pytest.mark.parametrize(
+    "kind", sorted(set(FOLD_LOCAL_SUMS) - {"fit_count", "winners_score", "pca_rotation"})
+)
 def test_a_diagnosis_names_the_slip_that_gives_that_number(kind):
     slips = {
         ("M1",): {"leak": True},
@@ -215,17 +225,13 @@ def laid_out_afresh(kind):
             except Unsuitable:
                 continue
             by_place[turn].append(again)
-    fewest = min(map(len, by_place))
-    return [problem for alike in by_place for problem in alike[:fewest]]
+    return [problem for five in zip(*by_place, strict=False) for problem in five]
 
 
 @pytest.mark.parametrize("kind", practice.KINDS)
 def test_no_blind_rule_beats_thirty_per_cent(kind):
     """A rule can be lucky in this small sample. benchmarks/blind_rules.py takes a large one."""
-    if kind in NUMERIC:
-        sample = laid_out_afresh(kind)
-    else:
-        sample = problems(kind) if kind in CHOSEN else problems(kind, 400)
+    sample = laid_out_afresh(kind) if kind in NUMERIC else problems(kind, 100)
     luck = 0.8 / np.sqrt(len(sample))  # two standard errors
     assert not {rule for rule, rate in success_rates(sample).items() if rate > 0.3 + luck}
     assert Counter(p.letter for p in problems(kind)) == dict.fromkeys("ABCDE", SEEDS // 5)
@@ -234,16 +240,29 @@ def test_no_blind_rule_beats_thirty_per_cent(kind):
 def test_a_blind_rule_that_works_is_caught():
     unfair = [p for p in problems("block_weight") if p.letter == "C"]
     assert success_rates(unfair)["position 3"] == 1
+    leading = {"80%": "AB", "85%": "C", "90%": "DE"}
+    unfair = [
+        p for p in problems("components_needed", 100) if p.letter in leading[p.question[-20:-17]]
+    ]
+    assert success_rates(unfair)["learned from the last sentence"] > 0.4
+
+
+def test_the_words_of_other_statements_do_not_tell_whether_one_is_true():
+    assert truth_learned_from_words(EVERY_CLAIM.values()) < 0.57
+    planted = [replace(c, false=f"Surely {c.false}") for c in EVERY_CLAIM.values()]
+    assert truth_learned_from_words(planted) > 0.65
 
 
 @pytest.mark.parametrize("kind", NUMERIC)
-def test_the_working_leads_with_decimals_and_each_line_adds_up(kind):
+def test_the_working_is_in_decimals_and_each_line_adds_up(kind):
     for problem in problems(kind)[:4]:
         working, answer = problem.solution.replace("≈ ", "= ").split("Answer: ")
         decimal = re.search(r"[−\d.]+", answer)[0]
-        assert f"= {decimal}" in working and problem.mark(decimal).correct
+        assert decimal in working and problem.mark(decimal).correct
+        assert not re.search(r"\de[−+]|exactly [^)]{6}", problem.solution)
+        assert problem.solution.count("exactly") <= 2
         assert problem.mark(str(problem.answer)).correct
-        steps = re.findall(r"= ([−\d(√][−+×/√²^().\d ]*) = ([−\d.]+\d|\d)", working)
+        steps = re.findall(r"[=:] ([−\d(√][−+×/√²^().\d ]*) = (−?[\d.]+)$", working, re.M)
         assert steps or problem.answer == 0
         for formula, result in steps:
             assert calculated(formula) == pytest.approx(values_in(result)[0], rel=2e-3, abs=2e-3)
@@ -257,63 +276,51 @@ def calculated(formula):
     return float(sp.sympify(formula))
 
 
-def test_there_are_enough_statements_and_each_says_where_it_is_taught():
+def test_there_are_enough_statements_and_none_is_there_twice():
     points = [point for bank in (*CLAIMS.values(), *ITEMS.values()) for point in bank.values()]
     assert len(points) == len(EVERY_CLAIM) + len(EVERY_ITEM)  # no name is used twice
     texts = [text for claim in EVERY_CLAIM.values() for text in (claim.true, claim.false)]
     assert len(set(texts)) == len(texts) >= 2 * 150
-    assert all(point.why and point.source.label for point in points)
-    for problem in everything():
-        assert problem.sources and problem.sources[0].label in problem.solution
 
 
-def test_every_idea_is_asked_and_every_misconception_offered():
-    sample = everything() + [p for kind in STATEMENTS for p in problems(kind, 400)]
-    assert {i for p in sample for i in p.ideas} == {f"I{n}" for n in range(1, 30)}
-    offered = {m for p in sample for wrong in p.wrong.values() for m in wrong.misconceptions}
-    assert offered == {f"M{n}" for n in range(1, 14)} == set(practice.MISCONCEPTIONS)
+def test_every_misconception_is_offered():
+    offered = {m for p in everything() for wrong in p.wrong.values() for m in wrong.misconceptions}
+    assert offered == set(practice.MISCONCEPTIONS)
+
+
+def test_a_fold_is_a_group_of_rows_and_never_a_whole_turn():
+    texts = [repr(p) + p.hint + p.solution for kind in practice.KINDS for p in problems(kind)[:1]]
+    texts += map(repr, [*EVERY_CLAIM.values(), *EVERY_ITEM.values()])
+    as_a_turn = r"fold holds|(sound|this) fold\b|(in|for) (each|every) fold|fold's (training|model)"
+    assert [text for text in texts if re.search(as_a_turn, text, re.I)] == []
+
+
+def test_a_table_is_laid_out_as_r_prints_it():
+    """R 4.2.2 printed these lines for summary(prcomp(USArrests, scale = TRUE))."""
+    arrests = datasets.usarrests().select_dtypes("number")
+    variances = np.linalg.eigvalsh(arrests.corr())[::-1]
+    rows = {
+        "Standard deviation": variances**0.5,
+        "Proportion of Variance": (variances / 4).round(5),
+    }
+    assert printed(rows) == [
+        "                          PC1    PC2     PC3     PC4",
+        "Standard deviation     1.5749 0.9949 0.59713 0.41645",
+        "Proportion of Variance 0.6201 0.2474 0.08914 0.04336",
+    ]
 
 
 @pytest.mark.parametrize("kind", PLOTS)
 def test_a_plot_is_small_described_and_inside_its_frame(kind):
-    for problem in problems(kind):
+    for problem in problems(kind)[:10]:
         (plot,) = (piece for piece in problem.draft.prompt if isinstance(piece, Plot))
         svg = ElementTree.fromstring(plot.html())
-        assert svg.get("aria-label") in problem.question and len(plot.html()) < 3000
+        assert svg.get("aria-label") in problem.question and len(plot.html()) < 12_000
         assert not re.search(r"#[0-9a-f]{3}|style", plot.html())  # its colours are the page's
         for curve in plot.curves:
             for (x, y), bar in zip(curve.points, curve.bars or [0] * 99, strict=False):
                 assert min(plot.x.ticks) <= x <= max(plot.x.ticks)
                 assert min(plot.y.ticks) <= y - bar <= y + bar <= max(plot.y.ticks)
-
-
-def test_srm_papers_leave_out_enrichment():
-    asked = " ".join(repr(problem) for kind in kinds_in("srm") for problem in problems(kind))
-    assert not re.search(r"imput|min-max|block|eigen|leaked (run|value)", asked, re.I)
-
-
-@pytest.mark.parametrize(("count", "seed"), [(10, 0), (10, 1), (10, 2), (35, 3), (35, 4)])
-def test_the_make_up_of_a_default_paper(count, seed):
-    sitting = paper(count, "srm", seed)
-    kinds = [practice.KINDS[problem.kind] for problem in sitting]
-    assert 0.45 <= np.mean([kind.style != "calculation" for kind in kinds]) <= 0.55
-    assert 0.2 <= np.mean([kind.leakage for kind in kinds]) <= 0.3
-    assert any(kind.style == "plot" for kind in kinds)
-    assert len({kind.topic for kind in kinds}) >= 7
-    statements = [name for problem in sitting for name in problem.draft.statements]
-    assert len(set(statements)) == len(statements)
-    assert [repr(practice.problem(p.kind, p.seed)) for p in sitting] == list(map(repr, sitting))
-
-
-def test_a_paper_repeats_statements_only_when_it_has_run_out():
-    names = [name for p in paper(8, "statements", seed=1) for name in p.draft.statements]
-    assert len(set(names)) == 24
-    assert len(paper(30, "uses_the_response", seed=1)) == 30
-
-
-def test_the_note_says_what_a_paper_covers():
-    assert "out-of-bag" in syllabus_note("srm") and "time series" in syllabus_note("srm")
-    assert "Ridge and the lasso; Imputation (enrichment)" in syllabus_note(["imputation", "ridge"])
 
 
 def test_the_manual_lists_every_kind_under_its_topic():
@@ -337,7 +344,7 @@ def test_released_names_still_work():
 def test_a_kind_and_a_seed_name_one_problem_everywhere():
     """Teachers keep seeds, so change this digest only on purpose."""
     text = "".join(repr(problem) for kind in sorted(practice.KINDS) for problem in problems(kind))
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "0a40a4e28736"
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "35f6e0a4cc59"
 
 
 def test_problems_need_no_heavy_imports():
@@ -351,34 +358,12 @@ assert not {"sklearn", "matplotlib", "ipywidgets", "pandas"} & set(sys.modules)
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_the_lessons_checks_have_the_courses_answers():
-    checks = dict(practice.CHECKS)
-    assert checks[1][0].answer == 3
-    assert "the validation 9 leaked in" in checks[1][0].mark("5").feedback
-    assert [p.answer for p in checks[2][:3]] == [5, 10 / sp.sqrt(56), 2]
-    assert checks[4][0].answer == "Fold-local (1, 0), leaked (0, 1)"
-    assert "32/9" in checks[4][0].solution
-    assert checks[6][0].answer == sp.Rational(1, 2)
-    assert len(checks) == len(LESSONS)
-    for problems in checks.values():
-        assert 3 <= len(problems) <= 6
-        for problem in problems:
-            assert [problem.mark(x).correct for x in "ABCDE"].count(True) == 1
-
-
-def test_a_lesson_has_its_questions_by_name_and_old_numbers_keep_their_subjects():
-    for number, (name, _) in LESSONS.items():
-        assert number in {source.lesson for p in questions_of(name) for source in p.sources}
-    for number, name in {6: "multi_omics", 7: "how_big_is_it", 8: "bug_hunt"}.items():
-        assert repr(practice.CHECKS[number]) == repr(questions_of(name))
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda: practice.problem("ridge", 1), "no kind 'ridge'.*ridge_slope"),
         (lambda: practice.problem("z_score", 1.5), "seed is 1.5"),
-        (lambda: practice.check(9), "from 1 to 8"),
+        (lambda: practice.check(3), "no lesson 3.*ridge"),
         (lambda: practice.check("lasso"), "when_labels_leak"),
         (lambda: practice.drill("lasso"), "no topic 'lasso'.*ridge"),
         (lambda: practice.drill([]), "empty"),

@@ -4,7 +4,7 @@ import pytest
 
 from fold_lab import practice
 from fold_lab.practice.bank import problem_data
-from fold_lab.practice.catalogue import paper, syllabus_note
+from fold_lab.practice.papers import paper, syllabus_note
 
 
 def asked(quiz, want, **details):
@@ -40,7 +40,9 @@ def test_a_problem_that_we_would_not_make_today_is_never_marked_by_another_key(d
 
 def test_every_problem_of_a_paper_can_be_marked_in_the_review():
     exam = practice.exam(35, seed=3)
-    for data, problem in zip(exam.bank["papers"][0]["problems"], paper(35, "srm", 3), strict=True):
+    for data, problem in zip(
+        exam.bank["papers"][0]["problems"], paper(35, "course", 3), strict=True
+    ):
         reply = asked(exam, "mark", problem=reference(data), text=problem.letter)
         assert reply["result"]["tone"] == "right"
 
@@ -58,9 +60,9 @@ def test_a_saved_notebook_folds_the_answers_and_names_the_syllabus():
     vote = practice.vote("Leak?", {"Yes": "It pools.", "No": "Look again."}, "Yes")
     shown, folded = vote.text()["text/markdown"].split("<details>")
     assert "It pools." in folded and "It pools." not in shown + vote.text()["text/plain"]
-    solutions = practice.check(2).text()["text/markdown"].count("<summary>Solution")
-    assert solutions == len(practice.CHECKS[2])
-    assert practice.exam().text()["text/plain"].startswith(syllabus_note("srm"))
+    solutions = practice.check("scaling").text()["text/markdown"].count("<summary>Solution")
+    assert solutions == len(practice.CHECKS["scaling"])
+    assert practice.exam().text()["text/plain"].startswith(syllabus_note("course"))
 
 
 @pytest.mark.parametrize("kind", practice.KINDS)

@@ -13,6 +13,7 @@ from . import (  # noqa: F401
     odd_one_out,
     out_of_bag,
     pca,
+    prcomp,
     resampling,
     ridge,
     scaling,

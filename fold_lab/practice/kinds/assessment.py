@@ -10,7 +10,7 @@ from ..catalogue import kind
 from ..choices import POSITIVE
 from ..dice import Dice
 from ..marking import Wrong
-from ..plots import Curve, Plot, PlotAxis
+from ..plots import Axis, Curve, Plot
 from ..problems import Draft
 from ..sources import Source
 from ..wording import BOOKS, numbered, table
@@ -70,7 +70,6 @@ def training_or_test_mse(dice: Dice) -> Draft:
             f"{asked} errors, actual − predicted: {listed(own)}",
             line(f"{asked} MSE", f"({squares(own)})/{count}", answer),
         ],
-        ideas=(),
         sources=(Source(isl="2.2.1"),),
     )
 
@@ -116,7 +115,6 @@ def bias_variance_noise(dice: Dice) -> Draft:
             line("Variance of the noise", f"{shown(noise_sd)}²", noise_sd**2),
             line(f"The {wanted}", formula, answer),
         ],
-        ideas=(),
         sources=(Source(isl="2.2.2"),),
     )
 
@@ -130,7 +128,7 @@ def _error_parts(flexibility: float, noise: float, most_bias: float) -> dict[str
     return dict(zip(SHAPES, parts, strict=True))
 
 
-@kind("assessment", "plot")
+@kind("assessment", "output")
 def flexibility_plot(dice: Dice) -> Draft:
     tuning, asked = dice.pick(list(TUNING)), dice.pick(list(SHAPES))
     noise, most_bias = dice.between(40, 45) / 10, dice.between(55, 66) / 10
@@ -142,8 +140,8 @@ def flexibility_plot(dice: Dice) -> Draft:
     description += " ".join(
         f"{x}: {listed(round(p[name], 1) for p in parts[::6])}." for x, name in names.items()
     )
-    across = PlotAxis(tuning, {0: "small", 12: "large"})
-    up = PlotAxis("Squared error", {y: str(y) for y in range(0, 13, 2)})
+    across = Axis(tuning, {0: "small", 12: "large"})
+    up = Axis("Squared error", {y: str(y) for y in range(0, 13, 2)})
     choices = {name: f"Curve {x}" for x, name in names.items()}
     reasons = {name: f"{choices[name]} is the {name}: it {SHAPES[name]}." for name in choices}
     side = "right" if TUNING[tuning] else "left"
@@ -159,6 +157,5 @@ def flexibility_plot(dice: Dice) -> Draft:
         order=list(choices.values()),
         hint="At which end is the model most flexible? Three curves add up to a fourth.",
         explain=lambda: [f"The model is most flexible on the {side}.", *reasons.values()],
-        ideas=("I25",),
         sources=(Source(isl="2.2.2"),),
     )

@@ -5,52 +5,46 @@ from ...procedure import run
 from ...steps.impute import Impute
 from ...steps.pca import PCA
 from ...steps.scale import Standardize
-from ..accounts import observed, scaling
-from ..calculator import averaged, line, listed, products, shown
+from ..calculator import shown, worked
 from ..catalogue import kind
 from ..dice import Dice
 from ..marking import Wrong
 from ..mistakes import Slip, first_value, leak, on_fold, wrong_answers
-from ..passage import Passage
 from ..problems import Draft, Unsuitable
 from ..sources import Source
-from ..wording import NO_LEAK, PREDICTORS, SIGN, fold_table, one_column, sd
+from ..wording import NO_LEAK, ONE_TURN, PREDICTORS, SIGN, fold_table, one_column, sd
 
 IN_ORDER = "Each step is fitted on the training output of the step before it."
+DIAGONAL = (
+    "Two standardised predictors have their first direction along (1, 1) if they are positively "
+    "correlated, and along (1, −1) if negatively."
+)
 
 
 def ask_imputed_z(fold: Fold, ddof: int, predictor: str = "a predictor") -> Draft:
     steps = [Impute(), Standardize(ddof)]
-    local = run(steps, fold)
-    known, fill = observed(fold.train[:, 0]), local.fitted[0].fill[0]
-    filled = [x if x.is_finite else fill for x in fold.train[:, 0]]
+    known = [x for x in fold.train[:, 0] if x.is_finite]
     unfilled = first_value(run(steps[1:], Fold(known, fold.valid[:1], exact=False)))
     return Draft(
         prompt=[
-            f"One fold holds these values of {predictor}. NA marks a missing value.",
+            f"{ONE_TURN} values of {predictor}. NA marks a missing value.",
             *one_column(fold),
             "Missing values are filled by mean imputation, and the result is standardised with "
             f"{sd(ddof)}. {NO_LEAK}",
             f"Calculate the standardised value of the validation {shown(fold.valid[0, 0])}.",
         ],
-        answer=first_value(local),
+        answer=first_value(run(steps, fold)),
         wrong=[
             Wrong(unfilled, "That comes from fitting the scaler before the imputer.", ("M5",)),
             *wrong_answers(on_fold(fold, first_value), leak(steps, "the fill, mean and sd", fold)),
         ],
         hint="A filled value adds nothing to the sum of squares, but the scaler counts it in n.",
-        explain=lambda: [
-            IN_ORDER,
-            line("Fill", averaged(known), fill),
-            f"The training values become {listed(filled)}.",
-            *scaling(filled, ddof, fold.valid[:1, 0]),
-        ],
-        ideas=("I2", "I6"),
-        sources=(Source(5),),
+        explain=lambda: [IN_ORDER, *worked(steps, fold)],
+        sources=(Source(5, "Several steps"),),
     )
 
 
-@kind("imputation", leakage=True)
+@kind("imputation", leakage=True, course=True)
 def impute_then_scale(dice: Dice) -> Draft:
     known = dice.column(dice.between(3, 4), 1, 16)
     train = dice.shuffled([*known, *[None] * dice.between(1, 2)])
@@ -69,29 +63,9 @@ def scale_then_pca(dice: Dice) -> Draft:
     local = run(steps, fold)
     if not local.fitted[1].unique[0] or first_value(local) == 0:
         raise Unsuitable("Uncorrelated columns have no first direction.")
-
-    def explain() -> Passage:
-        scaler, direction = local.fitted[0], local.fitted[1].directions[0]
-        gaps = (fold.train - scaler.mean).T
-        together = sum(gaps[0] * gaps[1])
-        return [
-            IN_ORDER,
-            *scaling(fold.train[:, 0], ddof, fold.valid[:, 0], " of x1"),
-            *scaling(fold.train[:, 1], ddof, fold.valid[:, 1], " of x2"),
-            line("Sum of the products of the deviations", products(*gaps), together),
-            "Two standardised predictors have equal variances, so the first direction is a "
-            f"diagonal. They are {'positively' if together > 0 else 'negatively'} correlated, so "
-            f"it is (1, {'1' if together > 0 else '−1'})/√2 ≈ ({listed(direction)}).",
-            line(
-                "Score",
-                products(direction, (fold.valid[0] - scaler.mean) / scaler.scale),
-                first_value(local),
-            ),
-        ]
-
     return Draft(
         prompt=[
-            "One fold holds these observations.",
+            f"{ONE_TURN} observations.",
             fold_table(fold),
             f"Each predictor is standardised with {sd(ddof)}, and PCA is run on the result. "
             f"{SIGN} {NO_LEAK}",
@@ -104,9 +78,7 @@ def scale_then_pca(dice: Dice) -> Draft:
             Slip("running PCA on the raw predictors", ("M5",), steps[1:]),
             Slip("running PCA first and standardising its score", ("M5",), steps[::-1]),
         ),
-        hint="Two standardised predictors have their first direction along (1, 1) if they are "
-        "positively correlated, and along (1, −1) if negatively.",
-        explain=explain,
-        ideas=("I6", "I7"),
-        sources=(Source(5),),
+        hint=DIAGONAL,
+        explain=lambda: [IN_ORDER, DIAGONAL, *worked(steps, fold)],
+        sources=(Source(5, "Several steps"),),
     )

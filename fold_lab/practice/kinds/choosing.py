@@ -11,12 +11,12 @@ from ..catalogue import kind
 from ..dice import Dice
 from ..marking import Wrong
 from ..passage import Piece
-from ..plots import Curve, Plot, PlotAxis
+from ..plots import Axis, Curve, Plot
 from ..problems import Draft, Unsuitable
 from ..sources import Source
 from ..wording import BOOKS, numbered, table
 
-SOURCES = (Source(7, "6.1.3"),)
+SOURCES = (Source(7, "Choosing λ", "6.1.3"),)
 
 
 class Tuning(NamedTuple):
@@ -40,7 +40,7 @@ TUNINGS = (
     LASSO,
     LASSO._replace(method="a ridge regression with penalty λ"),
     Tuning(
-        "K-nearest neighbours",
+        "K-nearest neighbours, whose fit is smoother for a larger K",
         "K",
         (1, 3, 5, 9, 15, 25, 40, 60),
         "a larger K, which averages more observations",
@@ -55,7 +55,7 @@ TUNINGS = (
 OFFERED = range(2, 7)  # places in `values`
 
 
-@kind("choosing")
+@kind("choosing", course=True)
 def lowest_cv_error(dice: Dice) -> Draft:
     tuning, best, level = dice.pick(TUNINGS), dice.pick(OFFERED), dice.between(30, 70)
     places = tuning.rising(OFFERED)
@@ -89,7 +89,6 @@ def lowest_cv_error(dice: Dice) -> Draft:
             *(line(f"{tuning.label(p)}: CV error", averaged(errors[p]), means[p]) for p in places),
             f"The lowest is {shown(means[first])}. The best single fold belongs to another value.",
         ],
-        ideas=("I25",),
         sources=SOURCES,
     )
 
@@ -119,11 +118,10 @@ class ErrorCurve(NamedTuple):
             for place, error, bar in zip(self.places, errors, bars, strict=True)
         )
         return Plot(
-            PlotAxis(self.tuning.symbol, dict(ticks.items())),
-            PlotAxis("CV error", {y: str(y) for y in range(low, high + 1, 10)}),
+            Axis(self.tuning.symbol, dict(ticks.items())),
+            Axis("CV error", {y: str(y) for y in range(low, high + 1, 10)}),
             [Curve(list(enumerate(errors)), dots=True, bars=bars)],
             f"CV errors, with bars of one standard error. {readings}.",
-            margin=12,
         )
 
 
@@ -159,7 +157,6 @@ def ask_one_standard_error(search: ErrorCurve, display: Piece, book: str = "moto
             f"Within the limit: {', '.join(map(tuning.label, tuning.rising(within)))}.",
             f"Simpler means {tuning.simpler}.",
         ],
-        ideas=("I25",),
         sources=SOURCES,
     )
 
@@ -176,13 +173,13 @@ def _search(dice: Dice) -> ErrorCurve:
     return ErrorCurve(dice.pick(TUNINGS), [lowest + rise for rise in rises], standard_errors)
 
 
-@kind("choosing")
+@kind("choosing", course=True)
 def one_standard_error(dice: Dice) -> Draft:
     search = _search(dice)
     return ask_one_standard_error(search, search.table(), dice.pick(BOOKS))
 
 
-@kind("choosing", "plot")
+@kind("choosing", "output", course=True)
 def cv_curve_plot(dice: Dice) -> Draft:
     search = _search(dice)
     return ask_one_standard_error(search, search.plot(), dice.pick(BOOKS))

@@ -12,7 +12,7 @@ from ..sources import Source
 from ..wording import BOOKS
 
 
-@kind("cross-validation")
+@kind("cross-validation", course=True)
 def model_count(dice: Dice) -> Draft:
     policies, candidates = dice.between(24, 80), dice.between(3, 12)
     folds, repeats = dice.pick([4, 5, 6, 8, 10]), dice.between(2, 7)
@@ -50,16 +50,17 @@ def model_count(dice: Dice) -> Draft:
             line("Fits for one λ", counted, each),
             line("Fits in all", f"{each} × {candidates}", answer),
         ],
-        ideas=("I3", "I24"),
-        sources=(Source(7, "5.1.3"),),
+        sources=(Source(7, "Three ways to hold out", "5.1.3"),),
     )
 
 
-def ask_count(
-    outer: int, inner: int, penalties: int, deployed: bool, model: str = "ridge"
-) -> Draft:
+@kind("cross-validation", leakage=True, course=True)
+def fit_count(dice: Dice) -> Draft:
+    outer, inner = dice.pick([3, 4, 5, 6, 8, 10]), dice.pick([3, 4, 5, 10])
+    penalties, deployed = dice.between(2, 6), dice.pick([False, True])
+    model = dice.pick(["ridge", "lasso"])
     trials = inner * penalties
-    searches, counted, last = outer, "one for each outer fold", ""
+    searches, counted, last = outer, "one for each outer training set", ""
     if deployed:
         searches, counted = outer + 1, f"{counted}, and one for deployment"
         last = " Finally, the same search and refit are run once on all policies, for deployment."
@@ -76,30 +77,22 @@ def ask_count(
         ],
         answer=answer,
         wrong=[
-            Wrong(searches, "That scales once per search, so the inner folds leak.", ("M1",)),
+            Wrong(searches, "That scales once per search, so the inner loop leaks.", ("M1",)),
             Wrong(searches * trials, "That leaves out the refit with the best λ."),
             Wrong(outer * (trials + 1), "That leaves out the search for deployment."),
             Wrong(searches * (inner + 1), "That reuses a scaler across λ. Here nothing is reused."),
             Wrong(searches * (trials + penalties), "That refits every λ, not just the best."),
             Wrong(2 * answer, "That fits on the held-out policies as well, each time.", ("M2",)),
-            Wrong(1, "That scales once, before any split, so every fold leaks.", ("M1",)),
+            Wrong(1, "That scales once, before any split, so every turn leaks.", ("M1",)),
         ],
         domain=Domain(1, step=searches),
         hint="Wherever a model is fitted, its scaler is fitted first. So count the models.",
         explain=lambda: [
             "The scaler is fitted whenever the model is. One search fits the pipeline for each λ "
-            "in each inner fold, and once more for the winner.",
+            "and each inner fold, and once more for the winner.",
             line("Fits in one search", f"{penalties} × {inner} + 1", trials + 1),
             f"There are {searches} searches: {counted}.",
             line("Fits in all", f"{searches} × {trials + 1}", answer),
         ],
-        ideas=("I3", "I19", "I21") if deployed else ("I3", "I19"),
-        sources=(Source(7),),
+        sources=(Source(7, "A loop inside the loop"),),
     )
-
-
-@kind("cross-validation", leakage=True)
-def fit_count(dice: Dice) -> Draft:
-    outer, inner = dice.pick([3, 4, 5, 6, 8, 10]), dice.pick([3, 4, 5, 10])
-    penalties, deployed = dice.between(2, 6), dice.pick([False, True])
-    return ask_count(outer, inner, penalties, deployed, dice.pick(["ridge", "lasso"]))

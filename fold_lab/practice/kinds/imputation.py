@@ -5,8 +5,7 @@ from typing import Any
 from ...fold import Fold
 from ...procedure import Run, run
 from ...steps.impute import Impute
-from ..accounts import observed
-from ..calculator import averaged, line, result
+from ..calculator import result, worked
 from ..catalogue import kind
 from ..choices import POSITIVE
 from ..dice import Dice
@@ -14,7 +13,7 @@ from ..marking import Wrong
 from ..mistakes import leak, on_fold, refit, wrong_answers
 from ..problems import Draft, Explorer
 from ..sources import Source
-from ..wording import NO_LEAK, PREDICTORS, one_column
+from ..wording import NO_LEAK, ONE_TURN, PREDICTORS, one_column
 
 
 def _fill(done: Run) -> Any:
@@ -26,7 +25,7 @@ def ask_fill(fold: Fold, predictor: str = "a predictor") -> Draft:
     answer = _fill(run(steps, fold))
     return Draft(
         prompt=[
-            f"One fold holds these values of {predictor}. NA marks a missing value.",
+            f"{ONE_TURN} values of {predictor}. NA marks a missing value.",
             *one_column(fold),
             f"Missing values are filled by mean imputation. {NO_LEAK}",
             "Calculate the number that replaces the missing validation value.",
@@ -42,16 +41,15 @@ def ask_fill(fold: Fold, predictor: str = "a predictor") -> Draft:
         hint="One number fills the gaps in both sets. Which observations may determine it?",
         explain=lambda: [
             "The imputer learns the mean of the observed training values, and fills both sets.",
-            line("Fill", averaged(observed(fold.train[:, 0])), answer),
+            *worked(steps, fold, until="fill"),
             f"With a leak, the fill {result(_fill(run(steps, fold, 'all')))}.",
         ],
-        ideas=("I1", "I2", "I4", "I11"),
-        sources=(Source(1),),
+        sources=(Source(1, "Fit and apply"),),
         explorer=Explorer("imputation", fold, {}),
     )
 
 
-@kind("imputation", leakage=True)
+@kind("imputation", "worked example", leakage=True, course=True)
 def imputed_value(dice: Dice) -> Draft:
     known = dice.distinct(dice.between(3, 5), 1, 20)
     train = dice.shuffled([*known, *[None] * dice.between(1, 2)])

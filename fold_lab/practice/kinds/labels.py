@@ -15,15 +15,20 @@ from ..sources import Source
 from ..wording import NO_LEAK, listing, table
 
 
-def ask_rate(training: dict[str, list[int]], territory: str, loss: int) -> Draft:
+@kind("concepts", leakage=True, course=True)
+def territory_rate(dice: Dice) -> Draft:
+    training = {name: dice.distinct(dice.between(2, 4), 1, 20) for name in ("North", "South")}
+    territory, loss = dice.pick(list(training)), dice.between(1, 30)
     own = training[territory]
     everyone = [x for losses in training.values() for x in losses]
     rate, leaked = mean(map(Fraction, own)), mean(map(Fraction, [*own, loss]))
     answer = (loss - rate) ** 2
+    if answer < 4:
+        raise Unsuitable("An error near zero would be lost in a calculator's rounding.")
     return Draft(
         prompt=[
-            "A policy's loss is predicted by the mean loss of its territory. In one fold, the "
-            "training policies have these losses, in thousands.",
+            "A policy's loss is predicted by the mean loss of its territory. The training policies "
+            "have these losses, in thousands.",
             table(["Losses"], training, ([listing(losses)] for losses in training.values())),
             f"The validation policy is in {territory}, and its loss is {loss}. {NO_LEAK}",
             "Calculate the squared error on the validation policy.",
@@ -48,21 +53,14 @@ def ask_rate(training: dict[str, list[int]], territory: str, loss: int) -> Draft
             f"squared error {shown((loss - leaked) ** 2)}. That leak flatters, because the rate "
             "moves towards the loss that it is to predict.",
         ],
-        ideas=("I23",),
-        sources=(Source(6),),
+        sources=(Source(6, "A rate from a territory's losses"),),
     )
 
 
-@kind("concepts", leakage=True)
-def territory_rate(dice: Dice) -> Draft:
-    training = {name: dice.distinct(dice.between(2, 4), 1, 20) for name in ("North", "South")}
-    draft = ask_rate(training, dice.pick(list(training)), dice.between(1, 30))
-    if Fraction(draft.answer) < 4:
-        raise Unsuitable("An error near zero would be lost in a calculator's rounding.")
-    return draft
-
-
-def ask_winner(models: int, policies: int) -> Draft:
+@kind("leaked-sums", leakage=True)
+def winners_score(dice: Dice) -> Draft:
+    policies = dice.between(2, 6)
+    models = dice.between(2, 18 // policies)  # so that no chance is minute
     counts = range(1, policies + 1)
     at_least = [
         Fraction(sum(comb(policies, j) for j in range(k, policies + 1)), 2**policies)
@@ -102,12 +100,5 @@ def ask_winner(models: int, policies: int) -> Draft:
         domain=Domain(0, 0.5),
         hint="The mean of a count X is P(X ≥ 1) + P(X ≥ 2) + …. Let X be the fewest mistakes.",
         explain=explain,
-        ideas=("I26",),
-        sources=(Source(7),),
+        sources=(Source(7, "The best of two coins"),),
     )
-
-
-@kind("leaked-sums", leakage=True)
-def winners_score(dice: Dice) -> Draft:
-    policies = dice.between(2, 6)
-    return ask_winner(dice.between(2, 18 // policies), policies)  # so that no chance is minute

@@ -12,13 +12,14 @@ from ..catalogue import kind
 from ..choices import SHARE
 from ..dice import Dice
 from ..marking import Wrong
-from ..passage import Passage
-from ..plots import Curve, Plot, PlotAxis
+from ..plots import Axis, Curve, Plot
 from ..problems import Draft, Unsuitable
 from ..sources import Source
 from ..wording import BOOKS, in_words, numbered, table
 
 VARIABLES = ("Driver age", "Vehicle age", "Mileage", "Tenure")
+LOADINGS = (Source(4, "Loadings and scores", "12.2.1"),)
+SHARES = (Source(4, "How many components?", "12.2.3"),)
 
 
 def _loadings(dice: Dice, count: int) -> list[Fraction]:
@@ -27,7 +28,7 @@ def _loadings(dice: Dice, count: int) -> list[Fraction]:
     return [Fraction(round(1000 * size / hypot(*sizes)), 1000) for size in sizes]
 
 
-@kind("pca")
+@kind("pca", course=True)
 def score_from_loadings(dice: Dice) -> Draft:
     names, loadings = VARIABLES[:3], _loadings(dice, 3)
     means = [dice.between(38, 52), dice.between(7, 10), dice.between(11, 16)]
@@ -70,12 +71,11 @@ def score_from_loadings(dice: Dice) -> Draft:
             ),
             line("Score", products(loadings, z), answer),
         ],
-        ideas=("I2", "I6"),
-        sources=(Source(4, "12.2.1"),),
+        sources=LOADINGS,
     )
 
 
-@kind("pca")
+@kind("pca", course=True)
 def missing_loading(dice: Dice) -> Draft:
     *given, _ = [round(loading, 2) for loading in _loadings(dice, dice.between(3, 4))]
     names = VARIABLES[: len(given) + 1]
@@ -102,12 +102,11 @@ def missing_loading(dice: Dice) -> Draft:
             line("Sum of the given squares", squares(given), used),
             line("Missing loading", f"√(1 − {shown(used)})", answer),
         ],
-        ideas=("I4",),
-        sources=(Source(4, "12.2.1"),),
+        sources=LOADINGS,
     )
 
 
-@kind("pca")
+@kind("pca", course=True)
 def variance_explained(dice: Dice) -> Draft:
     sds = [Fraction(sd, 10) for sd in sorted(dice.distinct(dice.between(4, 5), 4, 32))[::-1]]
     variances = [sd**2 for sd in sds]
@@ -145,19 +144,28 @@ def variance_explained(dice: Dice) -> Draft:
             line(f"Variance of {wanted}", added(part), sum(part)),
             line("Proportion", f"{shown(sum(part))}/{shown(total)}", answer),
         ],
-        ideas=("I4",),
-        sources=(Source(4, "12.2.3"),),
+        sources=SHARES,
     )
 
 
-def _ask_how_many(given: Passage, shares: Sequence[Fraction], first: Passage, dice: Dice) -> Draft:
-    """`shares` are percentages, and `first` is the working that finds them."""
-    running = list(accumulate(shares))
-    count = dice.between(2, 6)
-    targets = [t for t in range(50, 100, 5) if running[count - 2] + 1 < t <= running[count - 1]]
-    if not targets:
-        raise Unsuitable("No round target needs just this many components.")
-    target = dice.pick(targets)
+def _falling(dice: Dice, total: int, count: int) -> list[int]:
+    """Whole parts of the total, none of them 0, that fall away steeply or gently."""
+    ratio = Fraction(dice.between(15, 98), 100)
+    weights = [dice.between(7, 13) * ratio**i for i in range(count)]
+    parts = [1 + (total - count) * weight // sum(weights) for weight in weights]
+    parts[0] += total - sum(parts)
+    return sorted(parts, reverse=True)
+
+
+@kind("pca", course=True)
+def components_needed(dice: Dice) -> Draft:
+    # The answer is drawn before the table, or a high target would point to a high count.
+    target, count = dice.pick([80, 85, 90]), dice.between(2, 6)
+    while True:
+        variances = [Fraction(part, 10) for part in _falling(dice, 80, 8)]
+        running = [100 * total / 8 for total in accumulate(variances)]
+        if running[count - 2] + 1 < target <= running[count - 1]:
+            break
 
     def why_not(other: int) -> str:
         verdict = "which falls short" if other < count else "but fewer would do"
@@ -165,7 +173,8 @@ def _ask_how_many(given: Passage, shares: Sequence[Fraction], first: Passage, di
 
     return Draft(
         prompt=[
-            *given,
+            f"PCA is run on eight standardised variables from a {dice.pick(BOOKS)} portfolio.",
+            table(["Variance"], numbered("Component", 8), ([variance] for variance in variances)),
             f"Determine the fewest components that explain at least {target}% of the variance.",
         ],
         answer=str(count),
@@ -173,48 +182,46 @@ def _ask_how_many(given: Passage, shares: Sequence[Fraction], first: Passage, di
         order=[str(other) for other in range(2, 7)],
         hint="Keep a running total of the components' shares, starting from the first.",
         explain=lambda: [
-            *first,
-            f"Shares, in %: {listed(shares)}",
-            f"Running totals: {listed(running)}",
+            "The variances add up to 8, so a share is a variance divided by 8.",
+            f"Running totals of the shares, in %: {listed(running)}",
             f"The total first reaches {target}% with {count} components.",
         ],
-        ideas=(),
-        sources=(Source(isl="12.2.3"),),
+        sources=SHARES,
     )
 
 
-def _falling_parts(dice: Dice, total: int, count: int) -> list[int]:
-    cuts = [0, *sorted(dice.distinct(count - 1, 1, total - 1)), total]
-    return sorted((cuts[i + 1] - cuts[i] for i in range(count)), reverse=True)
-
-
-@kind("pca")
-def components_needed(dice: Dice) -> Draft:
-    variances = [Fraction(part, 10) for part in _falling_parts(dice, 80, 8)]
-    given: Passage = [
-        f"PCA is run on eight standardised variables from a {dice.pick(BOOKS)} portfolio.",
-        table(["Variance"], numbered("Component", 8), ([variance] for variance in variances)),
-    ]
-    first = ["Each standardised variable has variance 1, so a share is a variance divided by 8."]
-    return _ask_how_many(given, [100 * variance / 8 for variance in variances], first, dice)
-
-
-@kind("pca", "plot")
+@kind("pca", "output", course=True)
 def scree_plot(dice: Dice) -> Draft:
-    shares = [5 * part for part in _falling_parts(dice, 20, 7)]
-    if shares[0] > 45:
+    variances, count = _falling(dice, dice.between(14, 29), 6), dice.between(2, 4)
+    if variances[0] > 10:
         raise Unsuitable("The grid would be too fine to read.")
+    kept, total = sum(variances[:count]), sum(variances)
+    answer, sds = Fraction(kept, total), [sqrt(variance) for variance in variances]
     plot = Plot(
-        PlotAxis("Principal component", {i: str(i) for i in range(1, 8)}),
-        PlotAxis("Variance explained (%)", {y: str(y) for y in range(0, 51, 5)}),
-        [Curve(list(enumerate(shares, 1)), dots=True)],
-        f"A scree plot. Components 1 to 7 explain {listed(shares)} per cent of the variance.",
-        margin=12,
+        Axis("Principal component", {i: str(i) for i in range(1, 7)}),
+        Axis("Variance", {y: str(y) for y in range(11)}),
+        [Curve(list(enumerate(variances, 1)), dots=True)],
+        f"A scree plot. Components 1 to 6 have the variances {listed(variances)}.",
     )
-    given: Passage = [
-        f"PCA on seven variables from a {dice.pick(BOOKS)} portfolio gives this scree plot. Every "
-        "point lies on a grid line.",
-        plot,
-    ]
-    first = ["A scree plot shows each component's own share, so the shares have to be added up."]
-    return _ask_how_many(given, list(map(Fraction, shares)), first, dice)
+    return Draft(
+        prompt=[
+            f"PCA on six centred variables from a {dice.pick(BOOKS)} portfolio gives this scree "
+            "plot. Every point lies on a grid line.",
+            plot,
+            f"Calculate the proportion of variance explained by the first {count} components.",
+        ],
+        answer=answer,
+        wrong=[
+            Wrong(Fraction(variances[count - 1], total), f"That is component {count} alone."),
+            Wrong(Fraction(kept - variances[count - 1], total), "That is one component too few."),
+            Wrong(Fraction(kept + variances[count], total), "That is one component too many."),
+            Wrong(sum(sds[:count]) / sum(sds), "That is a share of the sds.", ("M10",)),
+        ],
+        domain=SHARE,
+        hint="The plot shows each component's own variance. What do all six add up to?",
+        explain=lambda: [
+            line("Total variance", added(variances), total),
+            line("Proportion", f"({added(variances[:count])})/{total}", answer),
+        ],
+        sources=SHARES,
+    )

@@ -5,8 +5,9 @@ from fractions import Fraction
 from statistics import pvariance
 
 from ..._engine.working.sheet import Sheet
-from ..accounts import moments
-from ..calculator import averaged, line, listed, shown, squares, term
+from ...fold import Fold
+from ...steps.scale import Standardize
+from ..calculator import averaged, line, listed, shown, squares, term, worked
 from ..catalogue import kind
 from ..choices import Domain
 from ..dice import Dice
@@ -14,10 +15,10 @@ from ..marking import Wrong
 from ..passage import Passage
 from ..problems import Draft, Unsuitable
 from ..sources import Source
-from ..wording import NO_LEAK, in_words, numbered, sd, table
-from .statements import PATTERNS, five_patterns, those_that_hold
+from ..wording import NO_LEAK, ONE_TURN, in_words, numbered, sd, table
+from .statements import PATTERNS, choices_for
 
-Point = Sequence[int]
+Pair = Sequence[int]  # x1 and x2
 
 CLEAR_GAP = 1.05  # the first observation left out is this much further off, in squared distance
 UNSCALED = (Fraction(1), Fraction(1))
@@ -25,12 +26,12 @@ VOTERS = (1, 3, 5)
 SETTING = "x1 is vehicle age and x2 is years licensed"
 
 
-def _gaps(point: Point, new: Point) -> list[int]:
+def _gaps(point: Pair, new: Pair) -> list[int]:
     return [a - b for a, b in zip(point, new, strict=True)]
 
 
 def squared_distances(
-    points: Sequence[Point], new: Point, variances: Sequence[Fraction] = UNSCALED
+    points: Sequence[Pair], new: Pair, variances: Sequence[Fraction] = UNSCALED
 ) -> list[Fraction]:
     return [
         Fraction((a - new[0]) ** 2) / variances[0] + Fraction((b - new[1]) ** 2) / variances[1]
@@ -61,16 +62,16 @@ def _other_k(y: Sequence[int], distances: Sequence[Fraction], k: int) -> list[Wr
     ]
 
 
-def _points(dice: Dice, count: int) -> list[Point]:
+def _points(dice: Dice, count: int) -> list[Pair]:
     return [divmod(cell, 10) for cell in dice.distinct(count, 0, 99)]
 
 
-def _policies(points: Sequence[Point], heading: str, responses: Sequence[int | str]) -> Sheet:
+def _policies(points: Sequence[Pair], heading: str, responses: Sequence[int | str]) -> Sheet:
     rows = ([*point, response] for point, response in zip(points, responses, strict=True))
     return table(["x1", "x2", heading], numbered("Policy", len(points)), rows)
 
 
-def _distance_lines(points: Sequence[Point], new: Point) -> Passage:
+def _distance_lines(points: Sequence[Pair], new: Pair) -> Passage:
     distances = squared_distances(points, new)
     return [
         "Squared distances rank the policies just as distances do, so no roots are needed.",
@@ -93,12 +94,12 @@ def neighbours_vote(dice: Dice) -> Draft:
         if tuple(2 * count > k for count, k in zip(votes, VOTERS, strict=True)) == right:
             break
     classes = ["Lapse" if one else "Renew" for one in lapsed]
-    names = [f"K = {k}" for k in VOTERS]
     tallies = [
         f"With K = {k}, the vote is {count} for Lapse and {k - count} for Renew."
         for k, count in zip(VOTERS, votes, strict=True)
     ]
-    offered = five_patterns(right, dice)
+    reasons = [Wrong(f"K = {k}", tally) for k, tally in zip(VOTERS, tallies, strict=True)]
+    answer, wrong, order = choices_for(right, reasons, dice)
     return Draft(
         prompt=[
             f"Seven motor policies either lapsed or renewed. Here {SETTING}.",
@@ -107,24 +108,16 @@ def neighbours_vote(dice: Dice) -> Draft:
             "neighbours, with Euclidean distance on the unscaled predictors.",
             "Determine for which of K = 1, 3 and 5 it is classified as Lapse.",
         ],
-        answer=those_that_hold(right, names),
-        wrong=[
-            Wrong(
-                those_that_hold(pattern, names),
-                " ".join(tallies[i] for i in range(3) if pattern[i] != right[i]),
-            )
-            for pattern in offered
-            if pattern != right
-        ],
-        order=[those_that_hold(pattern, names) for pattern in offered],
+        answer=answer,
+        wrong=wrong,
+        order=order,
         hint="Rank the policies by distance once. Then take the majority of the first K.",
         explain=lambda: [
             *_distance_lines(points, new),
             f"Nearest first: {', '.join(f'{i + 1} ({classes[i]})' for i in voters[-1])}.",
             *tallies,
         ],
-        ideas=(),
-        sources=(Source(2, "2.2.3"),),
+        sources=(Source(isl="2.2.3"),),
     )
 
 
@@ -158,16 +151,20 @@ def neighbours_mean(dice: Dice) -> Draft:
             f"The nearest {k} are policies {in_words(i + 1 for i in near)}.",
             line("Prediction", averaged([y[i] for i in near]), answer),
         ],
-        ideas=(),
         sources=(Source(isl="3.5"),),
     )
 
 
-def _variances(points: Sequence[Point]) -> list[Fraction]:
+def _variances(points: Sequence[Pair]) -> list[Fraction]:
     return [pvariance(map(Fraction, column)) for column in zip(*points, strict=True)]
 
 
-def ask_scaled(points: Sequence[Point], y: Sequence[int], new: Point, k: int) -> Draft:
+@kind("neighbours", leakage=True)
+def nearest_neighbours(dice: Dice) -> Draft:
+    # An old vehicle inflates the leaked sd of x1, which hands the choice to x2.
+    columns = {"x1": dice.column(4, 1, 9), "x2": [100 * x for x in dice.column(4, 1, 9)]}
+    new = dice.between(13, 20), 100 * dice.between(1, 9)
+    points, y, k = list(zip(*columns.values(), strict=True)), dice.distinct(4, 6, 50), 2
     variances = _variances(points)
     distances = squared_distances(points, new, variances)
     near = nearest(distances, k)
@@ -183,8 +180,8 @@ def ask_scaled(points: Sequence[Point], y: Sequence[int], new: Point, k: int) ->
 
     return Draft(
         prompt=[
-            "One fold holds these motor policies. Here x1 is vehicle age, x2 is the deductible, "
-            "and y is the claim cost in hundreds.",
+            f"{ONE_TURN} motor policies. Here x1 is vehicle age, x2 is the deductible, and "
+            "y is the claim cost in hundreds.",
             table(
                 ["x1", "x2", "y"],
                 [*numbered("Training", len(points)), "Validation"],
@@ -207,9 +204,7 @@ def ask_scaled(points: Sequence[Point], y: Sequence[int], new: Point, k: int) ->
         domain=Domain(min(y) - 5, max(y) + 5),
         hint="A squared distance is the sum of (gap)²/(training variance) over the predictors.",
         explain=lambda: [
-            "The scaler is fitted on the training policies.",
-            *moments([point[0] for point in points], 0, " of x1"),
-            *moments([point[1] for point in points], 0, " of x2"),
+            *worked([Standardize()], Fold(columns, [new]), until="variance of x2"),
             "The means cancel in a difference, so each squared gap is divided by its variance.",
             *map(distance_line, range(len(points))),
             f"Nearest: training {in_words(i + 1 for i in near)}.",
@@ -218,15 +213,5 @@ def ask_scaled(points: Sequence[Point], y: Sequence[int], new: Point, k: int) ->
             f"{listed(_variances([*points, new]))}, and would pick training "
             f"{in_words(i + 1 for i in leaked)}.",
         ],
-        ideas=("I2", "I6", "I7", "I29"),
-        sources=(Source(2, "3.5"),),
+        sources=(Source(2, "Who is nearest?", "3.5"),),
     )
-
-
-@kind("neighbours", leakage=True)
-def nearest_neighbours(dice: Dice) -> Draft:
-    # An old vehicle inflates the leaked sd of x1, which hands the choice to x2.
-    ages, deductibles = dice.column(4, 1, 9), [100 * x for x in dice.column(4, 1, 9)]
-    new = dice.between(13, 20), 100 * dice.between(1, 9)
-    points = list(zip(ages, deductibles, strict=True))
-    return ask_scaled(points, dice.distinct(4, 6, 50), new, 2)

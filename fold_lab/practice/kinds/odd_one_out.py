@@ -1,10 +1,11 @@
 """Five things, of which one is the odd one out. The things are in lineups/."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-from ..banks import ITEMS, Item, ideas_of, misconceptions_of, sources_of
-from ..catalogue import kind
+from ..banks import ITEMS, Item, misconceptions_of, sources_of
+from ..catalogue import KINDS, Kind
 from ..dice import Dice
 from ..marking import Wrong
 from ..problems import Draft
@@ -47,6 +48,13 @@ METHODS = Lineup(
     {True: "That uses the response.", False: "That uses the predictors alone."},
     "Imagine that the column of responses is lost. Which steps could still be done?",
 )
+# The kind, then its file, its line-up, its topic, and whether the lessons teach all of it.
+LINEUPS = {
+    "spot_the_leak": ("practices", PRACTICES, "concepts", True),
+    "spot_more_leaks": ("more_practices", PRACTICES, "more-concepts", False),
+    "known_in_time": ("predictors", PREDICTORS, "concepts", False),
+    "uses_the_response": ("methods", METHODS, "pca", False),
+}
 
 
 def ask_odd_one(names: Sequence[str], lineup: Lineup = PRACTICES) -> Draft:
@@ -63,14 +71,13 @@ def ask_odd_one(names: Sequence[str], lineup: Lineup = PRACTICES) -> Draft:
         wrong=map(chosen, others),
         hint=lineup.hint,
         explain=lambda: [f"“{i.text}” {lineup.verdicts[i.holds]} {i.reason}" for i in items],
-        ideas=ideas_of(items),
         because=odd.why,
         sources=sources_of(items),
-        statements=tuple(names),
+        points=tuple(names),
     )
 
 
-def _drawn(dice: Dice, bank: str, lineup: Lineup) -> Draft:
+def _drawn(bank: str, lineup: Lineup, dice: Dice) -> Draft:
     items = ITEMS[bank]
     odd, *rest = dice.shuffled(items)
     unlike = [name for name in rest if items[name].holds != items[odd].holds]
@@ -78,21 +85,7 @@ def _drawn(dice: Dice, bank: str, lineup: Lineup) -> Draft:
     return ask_odd_one([odd, *unrelated[:4]], lineup)
 
 
-@kind("concepts", "concept", leakage=True)
-def spot_the_leak(dice: Dice) -> Draft:
-    return _drawn(dice, "practices", PRACTICES)
-
-
-@kind("more-concepts", "concept", leakage=True)
-def spot_more_leaks(dice: Dice) -> Draft:
-    return _drawn(dice, "more_practices", PRACTICES)
-
-
-@kind("concepts", "concept", leakage=True)
-def known_in_time(dice: Dice) -> Draft:
-    return _drawn(dice, "predictors", PREDICTORS)
-
-
-@kind("pca", "concept")
-def uses_the_response(dice: Dice) -> Draft:
-    return _drawn(dice, "methods", METHODS)
+KINDS.update(
+    (name, Kind(topic, partial(_drawn, bank, lineup), "concept", "concepts" in topic, course))
+    for name, (bank, lineup, topic, course) in LINEUPS.items()
+)

@@ -51,9 +51,8 @@ def out_of_bag_share(dice: Dice) -> Draft:
             line("P(one draw misses it)", f"1 − 1/{claims}", one_draw),
             line("P(out of bag)", f"{shown(one_draw)}^{claims}", missed),
             line("Expected number", f"{out_of} × {shown(missed)}", answer),
-            "As n grows, the chance tends to 1/e ≈ 0.368: about a third are left out of each tree.",
+            "As n grows, the chance tends to 1/e ≈ 0.368: ISL rounds that to a third.",
         ],
-        ideas=(),
         sources=SOURCES,
     )
 
@@ -96,6 +95,5 @@ def out_of_bag_prediction(dice: Dice) -> Draft:
             "which is why out-of-bag error estimates test error.",
             line("Out-of-bag prediction", averaged(held_out), answer),
         ],
-        ideas=(),
         sources=SOURCES,
     )

@@ -1,116 +1,74 @@
 """The first principal component of two predictors: its direction, a score, and its share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from math import isqrt
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import sympy as sp
 
 from ...fold import Fold
 from ...procedure import Run, run
 from ...steps.pca import PCA
 from ...steps.scale import Standardize
-from ..accounts import moments
-from ..calculator import added, line, listed, products, shown, squares, term
+from ..calculator import added, in_floats, line, listed, products, shown, squares, term, worked
 from ..catalogue import kind
 from ..choices import Domain
 from ..dice import Dice
 from ..marking import Wrong
-from ..mistakes import Slip, first_value, in_floats, leak, on_fold, refit, wrong_answers
+from ..mistakes import Slip, first_value, leak, on_fold, refit, wrong_answers
 from ..problems import Draft, Explorer
 from ..sources import Source
-from ..wording import NO_LEAK, SD, SIGN, fold_table
+from ..wording import NO_LEAK, ONE_TURN, SD, SIGN, fold_table
 
-EIGENVALUES = (
-    "For a covariance matrix [a, b; b, c], the eigenvalues solve λ² − (a + c)λ + ac − b² = 0."
+UNSCALED = "PCA is run on the two predictors, centred but not scaled."
+BY_HAND = (
+    "With variances a and c and covariance b, PC1 has the variance v = (a + c)/2 + "
+    "√((a − c)²/4 + b²), and lies along (b, v − a)."
 )
-DIRECTION = f"{EIGENVALUES} The first direction lies along (b, λ − a), for the larger λ."
+WIDER_AXIS = "The two predictors are uncorrelated, so PC1 is the axis with the larger variance."
 SCALED_FIRST = Slip("standardising the predictors, which was not asked", (), [Standardize(), PCA()])
 
 
-class Wanted(NamedTuple):
-    """What is asked, how a run gives it, and the last lines of its working."""
-
-    words: str
-    measure: Callable[[Run], Any]
-    working: Callable[[Run], list[str]]
-
-
-def _ask(fold: Fold, ddof: int, wanted: Wanted, slips: Iterable[Wrong]) -> Draft:
+def _ask(
+    fold: Fold, ddof: int, wanted: str, until: str, measure: Callable[[Run], Any], *slips: Wrong
+) -> Draft:
     steps = [PCA(1, ddof)]
     local = run(steps, fold)
     leaked, *others = wrong_answers(
-        on_fold(fold, wanted.measure),
+        on_fold(fold, measure),
         leak(steps, "the centre and covariance", fold, "M3"),
         *([refit(steps, "the centre and direction")] if len(fold.valid) > 1 else []),
         SCALED_FIRST,
     )
     return Draft(
         prompt=[
-            "One fold holds these observations.",
+            f"{ONE_TURN} observations.",
             fold_table(fold),
-            "PCA is run on the two predictors, centred but not scaled. Covariances have divisor "
-            f"{SD[ddof].divisor}. {SIGN} {NO_LEAK}",
-            f"Calculate {wanted.words}.",
+            f"{UNSCALED} Covariances have divisor {SD[ddof].divisor}. {SIGN} {NO_LEAK}",
+            f"Calculate {wanted}.",
         ],
-        answer=wanted.measure(local),
+        answer=measure(local),
         wrong=[leaked, *slips, *others],
-        hint=DIRECTION,
-        explain=lambda: [
-            "PCA never sees a response, but it is fitted, so it uses the training rows alone.",
-            *_eigenvalue_working(fold, ddof, local),
-            *wanted.working(local),
-        ],
-        ideas=("I4", "I7"),
-        sources=(Source(4),),
+        hint=BY_HAND,
+        explain=lambda: [*_by_hand(local, ddof), *worked(steps, fold, until=until)],
+        sources=(Source(4, "Why those loadings?"),),
         explorer=Explorer("pca", fold, {"ddof": ddof}),
     )
 
 
-def _eigenvalue_working(fold: Fold, ddof: int, local: Run) -> list[str]:
-    fitted = local.fitted[0]
+def _by_hand(local: Run, ddof: int) -> list[str]:
+    fitted, train = local.fitted[0], local.inputs[0]
     (a, b), (_, c) = fitted.covariance
-    gaps, divisor = (fold.train - fitted.centre).T, len(fold.train) - ddof
-    trace, determinant = a + c, a * c - b * b
-    root = f"√({shown(trace)}² − 4 × {shown(determinant)})"
+    (first, second), divisor = (train.x - fitted.centre).T, train.row_count - ddof
+    root = f"√(({shown(a)} − {shown(c)})²/4 + {term(b)}²)"
     return [
-        *moments(fold.train[:, 0], ddof, " of x1"),
-        *moments(fold.train[:, 1], ddof, " of x2"),
-        line("Covariance", f"({products(*gaps)})/{divisor}", b),
-        EIGENVALUES,
-        line("a + c", added([a, c]), trace),
-        line("ac − b²", f"{shown(a)} × {shown(c)} − {term(b)}²", determinant),
-        line("The larger λ", f"({shown(trace)} + {root})/2", fitted.variances[0]),
+        f"{BY_HAND} Take each training value less its mean.",
+        line("a", f"({squares(first)})/{divisor}", a),
+        line("c", f"({squares(second)})/{divisor}", c),
+        line("b", f"({products(first, second)})/{divisor}", b),
+        line("v", f"({added([a, c])})/2 + {root}", fitted.variances[0]),
+        f"Divide ({listed([b, fitted.variances[0] - a])}) by its length to get the loadings.",
     ]
-
-
-def _direction_working(local: Run) -> list[str]:
-    fitted = local.fitted[0]
-    a, b = fitted.covariance[0]
-    along = b, fitted.variances[0] - a
-    return [
-        f"The first direction lies along (b, λ − a) = ({listed(along)}).",
-        line("Length", f"√({squares(along)})", sp.sqrt(along[0] ** 2 + along[1] ** 2)),
-        "Divide by the length, and make the larger entry positive: "
-        f"({listed(fitted.directions[0])}).",
-    ]
-
-
-def _score_working(local: Run) -> list[str]:
-    fitted = local.fitted[0]
-    centred = local.inputs[1].x[0] - fitted.centre
-    return [
-        *_direction_working(local),
-        f"Less the training means, validation 1 is ({listed(centred)}).",
-        line("Score", products(fitted.directions[0], centred), first_value(local)),
-    ]
-
-
-def _share_working(local: Run) -> list[str]:
-    fitted = local.fitted[0]
-    formula = f"{shown(fitted.variances[0])}/{shown(fitted.covariance.trace())}"
-    return [line("Proportion = λ/(a + c)", formula, fitted.explained[0])]
 
 
 def _both_components(fold: Fold, ddof: int) -> Run:
@@ -127,14 +85,11 @@ def pca_direction(dice: Dice) -> Draft:
         Wrong(first[j] ** 2, "That is the loading squared."),
         Wrong(second[j], "That belongs to the second component. Take the larger eigenvalue."),
     ]
-
-    def working(local: Run) -> list[str]:
-        loading = local.fitted[0].directions[0, j]
-        return [*_direction_working(local), f"The loading of x{j + 1} = {shown(loading)}."]
-
-    words = f"the loading of x{j + 1} on the first principal component"
-    wanted = Wanted(words, lambda result: result.fitted[-1].directions[0, j], working)
-    return _ask(fold, ddof, wanted, slips)._replace(domain=Domain(-1, 1))
+    wanted = f"the loading of x{j + 1} on the first principal component"
+    draft = _ask(
+        fold, ddof, wanted, "loadings of PC1", lambda r: r.fitted[-1].directions[0, j], *slips
+    )
+    return draft._replace(domain=Domain(-1, 1))
 
 
 @kind("eigenvectors", leakage=True)
@@ -146,16 +101,13 @@ def pca_score(dice: Dice) -> Draft:
         Wrong(uncentred, "That projects the raw row. Subtract the training centre first.", ("M5",)),
         Wrong(both.valid[0, 1], "That is the second score. Take the larger eigenvalue."),
     ]
-    words = "the score of validation 1 on the first principal component"
-    return _ask(fold, ddof, Wanted(words, first_value, _score_working), slips)
+    wanted = "the score of validation 1 on the first principal component"
+    return _ask(fold, ddof, wanted, "validation row 1", first_value, *slips)
 
 
 @kind("eigenvectors", leakage=True)
 def pca_share(dice: Dice) -> Draft:
-    return ask_share(_fold(dice, 1), dice.between(0, 1))
-
-
-def ask_share(fold: Fold, ddof: int) -> Draft:
+    fold, ddof = _fold(dice, 1), dice.between(0, 1)
     fitted = _both_components(fold, ddof).fitted[0]
     sds, columns = np.sqrt(fitted.variances), fitted.covariance.diagonal()
     slips = [
@@ -163,10 +115,45 @@ def ask_share(fold: Fold, ddof: int) -> Draft:
         Wrong(columns.max() / columns.sum(), "That is the wider predictor's share, unrotated."),
         Wrong(fitted.explained[1], "That is the second component's share."),
     ]
-    words = "the proportion of variance explained by the first principal component"
-    wanted = Wanted(words, lambda result: result.fitted[-1].explained[0], _share_working)
-    hint = f"{EIGENVALUES} Each is the variance of one component."
-    return _ask(fold, ddof, wanted, slips)._replace(hint=hint, domain=Domain(0.5, 1))
+    wanted = "the proportion of variance explained by the first principal component"
+    until = "share of variance of PC1"
+    draft = _ask(fold, ddof, wanted, until, lambda r: r.fitted[-1].explained[0], *slips)
+    return draft._replace(domain=Domain(0.5, 1))
+
+
+@kind("eigenvectors", "worked example", leakage=True, course=True)
+def pca_rotation(dice: Dice) -> Draft:
+    """The training rows lie along x1, and the held-out one far enough above to turn the leak."""
+    centre, level, reach = dice.between(5, 9), dice.between(1, 6), dice.between(1, 4)
+    across = [centre + step * reach for step in dice.pick([(-1, 1), (-1, 0, 1)])]
+    count = len(across) + 1
+    height = count * dice.between(reach, 7)
+    fold = Fold({"x1": across, "x2": [level] * len(across)}, [[centre, level + height]])
+    answer = first_value(run([PCA()], fold, "all"))
+    return Draft(
+        prompt=[
+            f"{ONE_TURN} observations.",
+            fold_table(fold),
+            f"{UNSCALED} By mistake, it is fitted on all {count} observations. {SIGN}",
+            "Calculate the validation observation's score on the first principal component.",
+        ],
+        answer=answer,
+        wrong=[
+            Wrong(0, "That is the fold-local score. The held-out row turns PC1.", ("M3",)),
+            Wrong(height, "That uses the training centre. The leak moves the centre too."),
+            Wrong(level + height, "That is the raw x2. A score is measured from the centre."),
+            Wrong(answer * height / count, "That is the variance of the scores."),
+            Wrong(answer - height, "That is the score of each training observation."),
+        ],
+        hint=WIDER_AXIS,
+        explain=lambda: [
+            f"{WIDER_AXIS} In the matrix, the two variances are the first entry and the last.",
+            *worked([PCA()], fold, "all"),
+            "Fold-local, x2 has no variance, so PC1 is the x1 axis and the score is 0.",
+        ],
+        sources=(Source(4, "One held-out point"),),
+        explorer=Explorer("pca", fold, {}),
+    )
 
 
 def _fold(dice: Dice, held_out: int) -> Fold:
@@ -177,4 +164,5 @@ def _fold(dice: Dice, held_out: int) -> Fold:
         (a, b), (_, c) = (deviations.T @ deviations).tolist()
         discriminant = (a - c) ** 2 + 4 * b * b
         if b and a != c and a * c != b * b and isqrt(discriminant) ** 2 == discriminant:
-            return Fold(train, [dice.distinct(2, 0, 14) for _ in range(held_out)])
+            valid = [dice.distinct(2, 0, 14) for _ in range(held_out)]
+            return Fold({"x1": train[:, 0], "x2": train[:, 1]}, valid)

@@ -6,11 +6,10 @@ import numpy as np
 
 from ..._engine.running.resampling import cross_validate
 from ...fold import Fold
-from ...procedure import FitOn, run
+from ...procedure import FitOn
 from ...steps.base import Step
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from ..accounts import ridge_error
 from ..calculator import averaged, line
 from ..catalogue import kind
 from ..choices import POSITIVE
@@ -21,10 +20,11 @@ from ..passage import Heading, Passage, Piece
 from ..problems import Draft
 from ..sources import Source
 from ..wording import NO_LEAK, in_words, numbered, table
-from .ridge import HINT, SETTING, model_slips, procedure
+from .ridge import HINT, SETTING, account, model_slips, procedure
 
 
-def ask_error(x: list[int], y: list[int], folds: int, scaler: Standardize, ridge: Ridge) -> Draft:
+def _ask(dice: Dice, x: list[int], y: list[int], folds: int) -> Draft:
+    scaler, ridge = Standardize(dice.between(0, 1)), Ridge(dice.between(1, 4))
     steps = [scaler, ridge]
     result = cross_validate(steps, x, y, cv=folds, exact=True, progress=False)
     held_out = [in_words([row + 1 for row in fold.valid_rows]) for fold in result.folds]
@@ -39,14 +39,13 @@ def ask_error(x: list[int], y: list[int], folds: int, scaler: Standardize, ridge
         return cross_validate(steps, x, y, cv=folds, fit_on=fit_on, progress=False).error
 
     def explain() -> Passage:
-        lines: list[Piece] = ["Every fold fits its own scaler and its own line.", HINT]
+        lines: list[Piece] = ["Every turn fits its own scaler and its own line.", HINT]
         for rows, fold in zip(held_out, result.folds, strict=True):
             train, valid = (np.take([x, y], s, axis=1) for s in (fold.train_rows, fold.valid_rows))
-            alone = run(steps, Fold(train[0], valid[0], train[1], valid[1]))
             lines.append(
                 Heading(f"Holding out {'policies' if folds < len(x) else 'policy'} {rows}")
             )
-            lines += ridge_error(alone, scaler, ridge)
+            lines += account(steps, Fold(train[0], valid[0], train[1], valid[1]))
         return [
             *lines,
             Heading("Over the folds"),
@@ -67,26 +66,21 @@ def ask_error(x: list[int], y: list[int], folds: int, scaler: Standardize, ridge
             *wrong_answers(solve, leaked, refitted, *model_slips(scaler, ridge)),
             Wrong(result.error * folds, "That is the sum over the folds. Take their mean."),
         ],
-        hint=f"Start afresh in each fold, with a new mean and sd. {HINT}",
+        hint=f"Start afresh in each turn, with a new mean and sd. {HINT}",
         explain=explain,
         domain=POSITIVE,
-        sources=(Source(5, "5.1.3"),),
-        ideas=("I1", "I3", "I6"),
+        sources=(Source(5, "Several steps", "5.1.3"),),
     )
 
 
-def _drawn(dice: Dice, x: list[int], y: list[int], folds: int) -> Draft:
-    return ask_error(x, y, folds, Standardize(dice.between(0, 1)), Ridge(dice.between(1, 4)))
-
-
-@kind("cross-validation", leakage=True)
+@kind("cross-validation", leakage=True, course=True)
 def k_fold_error(dice: Dice) -> Draft:
     size = dice.between(2, 3)
     x, y = ([*dice.column(size, 0, 12), *dice.column(size, 0, 12)] for _ in "xy")
-    return _drawn(dice, x, y, 2)
+    return _ask(dice, x, y, 2)
 
 
-@kind("cross-validation", leakage=True)
+@kind("cross-validation", leakage=True, course=True)
 def leave_one_out_error(dice: Dice) -> Draft:
     x = [2 * half for half in sorted(dice.distinct(3, 0, 7))]  # so that each pair's mean is whole
-    return _drawn(dice, x, [2 * half for half in dice.distinct(3, 0, 8)], 3)
+    return _ask(dice, x, [2 * half for half in dice.distinct(3, 0, 8)], 3)

@@ -4,42 +4,49 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ...fold import Fold
-from ...procedure import Run, compare, run
+from ...procedure import FitOn, Run, compare, run
 from ...steps.base import Step
 from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
-from .. import accounts
-from ..calculator import line, shown
+from ..calculator import averaged, in_floats, line, shown, worked
 from ..catalogue import kind
 from ..choices import POSITIVE, Domain
 from ..dice import Dice
 from ..marking import Wrong, plain
-from ..mistakes import Slip, in_floats, leak, miscalculations, on_fold, wrong_answers
+from ..mistakes import Slip, leak, miscalculations, on_fold, wrong_answers
 from ..passage import Heading
 from ..problems import Draft, Explorer, Unsuitable
 from ..sources import Source
-from ..wording import NO_LEAK, fold_table, ridge_rule, sd
-
-Account = Callable[[Run, Standardize, Ridge], list[str]]
+from ..wording import NO_LEAK, ONE_TURN, fold_table, sd
 
 SETTING = "Here x is vehicle age, and y is the claim cost in hundreds."
 FOURTH_DIGIT = 5e-4  # the largest relative error in rounding to four significant digits
-HINT = "With z centred, β = Σz(y − ȳ)/(Σz² + λ), and the line passes through ȳ at z = 0."
+HINT = "The training z have mean z̄ = 0, so β = Σz(y − ȳ)/(Σz² + λ), and the intercept is ȳ."
 
 
 def procedure(scaler: Standardize, ridge: Ridge) -> str:
     return (
         f"The predictor x is standardised to z with {sd(scaler.ddof)}, and y is regressed on z by "
-        f"ridge regression. {ridge_rule(ridge)}"
+        f"ridge regression. Ridge minimises RSS + λΣβ² with λ = {ridge.penalty}. The intercept is "
+        "fitted and is not penalised."
     )
 
 
 def model_slips(scaler: Standardize, ridge: Ridge) -> list[Slip]:
     return [
-        Slip("fitting ridge to the raw x, not to z", ("M5",), [replace(ridge, intercept="fit")]),
+        Slip("fitting ridge to the raw x, not to z", ("M5",), [ridge]),
         Slip("leaving out the penalty: it is least squares", (), [scaler, Ridge(0)]),
     ]
+
+
+def account(
+    steps: Sequence[Step], fold: Fold, fit_on: FitOn = "train", until: str = ""
+) -> list[str]:
+    y = list(np.asarray(fold.y_train))
+    return [line("ȳ", averaged(y), sum(y) / len(y)), *worked(steps, fold, fit_on, until)]
 
 
 def _ask(
@@ -48,32 +55,26 @@ def _ask(
     ridge: Ridge,
     wanted: str,
     measure: Callable[[Run], Any],
-    account: Account,
+    until: str,
 ) -> Draft:
     steps = [scaler, ridge]
-    local = run(steps, fold)
     options = {"penalty": ridge.penalty, "intercept": ridge.intercept, "ddof": scaler.ddof}
     return Draft(
         prompt=[
-            f"One fold holds these motor policies. {SETTING}",
+            f"{ONE_TURN} motor policies. {SETTING}",
             fold_table(fold),
             f"{procedure(scaler, ridge)} {NO_LEAK}",
             f"Calculate {wanted}.",
         ],
-        answer=measure(local),
+        answer=measure(run(steps, fold)),
         wrong=wrong_answers(
             on_fold(fold, measure),
             leak(steps, "the mean and sd", fold),
             *model_slips(scaler, ridge),
         ),
         hint=HINT,
-        explain=lambda: [
-            "Fit the scaler on the training policies, then fit ridge to the scaler's output.",
-            HINT,
-            *account(local, scaler, ridge),
-        ],
-        ideas=("I2", "I6", "I9"),
-        sources=(Source(3, "6.2.1"),),
+        explain=lambda: [HINT, *account(steps, fold, until=until)],
+        sources=(Source(3, isl="6.2.1"),),
         explorer=Explorer("ridge", fold, options),
     )
 
@@ -102,17 +103,21 @@ def require_steady(answer: Any, runs: Sequence[Run]) -> None:
 
 
 def ask_slope(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
-    return _ask(fold, scaler, ridge, "β, the coefficient of z", _slope, accounts.ridge_slope)
+    return _ask(fold, scaler, ridge, "β, the coefficient of z", _slope, "slope β")
 
 
 def ask_error(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
     wanted = "the squared error on the validation policy"
-    draft = _ask(fold, scaler, ridge, wanted, lambda result: result.error, accounts.ridge_error)
+    draft = _ask(fold, scaler, ridge, wanted, lambda result: result.error, "")
     return draft._replace(domain=POSITIVE)
 
 
-def ask_shift(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
-    floats, both = in_floats(fold), compare([scaler, ridge], fold)
+@kind("leaked-sums", leakage=True)
+def leak_shift(dice: Dice) -> Draft:
+    fold, scaler, ridge = _drawn(dice, 2)
+    rough = compare([scaler, ridge], floats := in_floats(fold))
+    require_steady(rough.leaked.error - rough.local.error, [rough.local, rough.leaked])
+    both = compare([scaler, ridge], fold)
     answer = both.leaked.error - both.local.error
 
     def shift(steps: Sequence[Step]) -> float:
@@ -122,7 +127,7 @@ def ask_shift(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
     flattery = ("M4",) if answer > 0 else ()
     return ask_error(fold, scaler, ridge)._replace(
         prompt=[
-            f"One fold holds these motor policies. {SETTING}",
+            f"{ONE_TURN} motor policies. {SETTING}",
             fold_table(fold),
             procedure(scaler, ridge),
             "The fold-local run fits the scaler on the training policies, and the leaked run fits "
@@ -143,18 +148,18 @@ def ask_shift(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
             ),
             Wrong(both.leaked.error, "That is the leaked error. Subtract the fold-local one."),
         ],
-        hint="Work the fold twice. Leaked, the training z no longer average 0, so the fitted "
+        hint="Work it twice. Leaked, the training z no longer average 0, so the fitted "
         "line has β = Σ(z − z̄)(y − ȳ)/(Σ(z − z̄)² + λ) and intercept ȳ − βz̄.",
         explain=lambda: [
             Heading("The fold-local run"),
-            *accounts.ridge_error(both.local, scaler, ridge),
+            *account([scaler, ridge], fold),
             Heading("The leaked run, with the scaler fitted on all the policies"),
-            *accounts.ridge_error(both.leaked, scaler, ridge),
+            *account([scaler, ridge], fold, "all"),
             line("Difference", f"{shown(both.leaked.error)} − {shown(both.local.error)}", answer),
             f"Here the leak {moved} the error.",
         ],
         domain=Domain(),
-        ideas=("I8", "I9"),
+        sources=(Source(3, "Another held-out point"),),
     )
 
 
@@ -165,32 +170,24 @@ def _drawn(dice: Dice, rows: int) -> tuple[Fold, Standardize, Ridge]:
     return fold, Standardize(dice.between(0, 1)), Ridge(dice.between(1, 6))
 
 
-@kind("ridge", leakage=True)
+@kind("ridge", leakage=True, course=True)
 def ridge_slope(dice: Dice) -> Draft:
     return ask_slope(*_drawn(dice, dice.between(3, 4)))
 
 
-@kind("ridge", leakage=True)
+@kind("ridge", leakage=True, course=True)
 def ridge_prediction(dice: Dice) -> Draft:
     wanted = "the prediction for the validation policy"
     drawn = _drawn(dice, dice.between(3, 4))
-    draft = _ask(*drawn, wanted, _prediction, accounts.ridge_predictions)
+    draft = _ask(*drawn, wanted, _prediction, "prediction")
     if plain(draft.answer) < 2:
         raise Unsuitable("A claim cost should be clearly above zero.")
     return draft._replace(domain=POSITIVE)
 
 
-@kind("ridge", leakage=True)
+@kind("ridge", "worked example", leakage=True, course=True)
 def ridge_error(dice: Dice) -> Draft:
     fold, scaler, ridge = _drawn(dice, 3)
     local = run([scaler, ridge], in_floats(fold))
     require_steady(local.error, [local])
     return ask_error(fold, scaler, ridge)
-
-
-@kind("leaked-sums", leakage=True)
-def leak_shift(dice: Dice) -> Draft:
-    fold, scaler, ridge = _drawn(dice, 2)
-    both = compare([scaler, ridge], in_floats(fold))
-    require_steady(both.leaked.error - both.local.error, [both.local, both.leaked])
-    return ask_shift(fold, scaler, ridge)

@@ -3,15 +3,16 @@
 from ...fold import Fold
 from ...procedure import run
 from ...steps.scale import MinMax, Standardize
-from ..accounts import scaling
-from ..calculator import line, result, shown
+from ..calculator import result, shown, worked
 from ..catalogue import kind
 from ..dice import Dice
 from ..marking import Wrong
 from ..mistakes import Slip, first_value, leak, on_fold, refit, wrong_answers
 from ..problems import Draft, Explorer
 from ..sources import Source
-from ..wording import NO_LEAK, PREDICTORS, one_column, sd
+from ..wording import NO_LEAK, ONE_TURN, PREDICTORS, one_column, sd
+
+FIRST = "validation row 1"  # the only one that is asked about
 
 
 def ask_z(fold: Fold, ddof: int, predictor: str = "a predictor") -> Draft:
@@ -19,7 +20,7 @@ def ask_z(fold: Fold, ddof: int, predictor: str = "a predictor") -> Draft:
     refitted = [refit(steps, "the mean and sd")] if len(fold.valid) > 1 else []
     return Draft(
         prompt=[
-            f"One fold holds these values of {predictor}.",
+            f"{ONE_TURN} values of {predictor}.",
             *one_column(fold),
             f"The predictor is standardised with {sd(ddof)}. {NO_LEAK}",
             f"Calculate the standardised value of the validation {shown(fold.valid[0, 0])}.",
@@ -31,10 +32,9 @@ def ask_z(fold: Fold, ddof: int, predictor: str = "a predictor") -> Draft:
         hint="z = (x − mean)/sd. Find the mean and sd before you look at the validation values.",
         explain=lambda: [
             "The mean and sd come from the training values. The validation values only use them.",
-            *scaling(fold.train[:, 0], ddof, fold.valid[:1, 0]),
+            *worked(steps, fold, until=FIRST),
             f"With a leak, z {result(first_value(run(steps, fold, 'all')))}.",
         ],
-        ideas=("I2", "I4", "I5", "I16"),
         sources=(Source(2),),
         explorer=Explorer("scaling", fold, {"ddof": ddof}),
     )
@@ -55,22 +55,24 @@ def ask_leaked_z(fold: Fold, ddof: int, predictor: str = "a predictor") -> Draft
         hint="Make the analyst's mistake on purpose: pool the rows, then find the mean and sd.",
         explain=lambda: [
             "The mean and sd come from all rows, so the held-out value helps to scale itself.",
-            *scaling([*fold.train[:, 0], *fold.valid[:, 0]], ddof, fold.valid[:1, 0]),
+            *worked(steps, fold, "all", until=FIRST),
             f"Fold-locally, z {result(first_value(run(steps, fold)))}.",
         ],
-        ideas=("I1", "I4", "I5"),
     )
 
 
-def ask_min_max(fold: Fold, predictor: str = "a predictor") -> Draft:
+@kind("min-max", leakage=True, course=True)
+def min_max(dice: Dice) -> Draft:
+    fold = Fold(dice.distinct(dice.between(3, 5), 6, 22), dice.distinct(2, 1, 35))
+    predictor = dice.pick(PREDICTORS)
     steps, x = [MinMax()], fold.valid[0, 0]
     local = run(steps, fold)
     answer, low, high = first_value(local), local.fitted[0].min[0], local.fitted[0].max[0]
-    refitted = [refit(steps, "the two ends")] if len(fold.valid) > 1 else []
-    slips = wrong_answers(on_fold(fold, first_value), leak(steps, "the two ends", fold), *refitted)
+    ends = "the two ends"
+    slips = wrong_answers(on_fold(fold, first_value), leak(steps, ends, fold), refit(steps, ends))
     return Draft(
         prompt=[
-            f"One fold holds these values of {predictor}.",
+            f"{ONE_TURN} values of {predictor}.",
             *one_column(fold),
             f"The predictor is min-max scaled, as (x − min)/(max − min). {NO_LEAK}",
             f"Calculate the scaled value of the validation {shown(x)}.",
@@ -88,31 +90,20 @@ def ask_min_max(fold: Fold, predictor: str = "a predictor") -> Draft:
         explain=lambda: [
             "Both ends come from the training rows. A held-out value beyond them falls outside "
             "[0, 1], and is left there.",
-            f"The training minimum is {low}, and the maximum is {high}.",
-            line("Scaled value", f"({x} − {low})/({high} − {low})", answer),
+            *worked(steps, fold, until=FIRST),
         ],
-        ideas=("I2", "I4", "I16"),
-        sources=(Source(2),),
+        sources=(Source(2, "Outside the range"),),
         explorer=Explorer("scaling", fold, {"method": "minmax"}),
     )
 
 
-def _fold(dice: Dice) -> Fold:
-    return Fold(dice.column(dice.between(3, 5), 2, 16), dice.distinct(dice.between(1, 2), 1, 30))
-
-
-@kind("scaling", leakage=True)
+@kind("scaling", leakage=True, course=True)
 def z_score(dice: Dice) -> Draft:
-    return ask_z(_fold(dice), dice.between(0, 1), dice.pick(PREDICTORS))
+    fold = Fold(dice.column(dice.between(3, 5), 2, 16), dice.distinct(dice.between(1, 2), 1, 30))
+    return ask_z(fold, dice.between(0, 1), dice.pick(PREDICTORS))
 
 
-@kind("leaked-sums", leakage=True)
+@kind("leaked-sums", leakage=True, course=True)
 def leaked_z_score(dice: Dice) -> Draft:
     *train, valid = dice.column(dice.between(4, 5), 1, 20)
     return ask_leaked_z(Fold(train, [valid]), dice.between(0, 1), dice.pick(PREDICTORS))
-
-
-@kind("min-max", leakage=True)
-def min_max(dice: Dice) -> Draft:
-    train = dice.distinct(dice.between(3, 5), 6, 22)
-    return ask_min_max(Fold(train, dice.distinct(2, 1, 35)), dice.pick(PREDICTORS))

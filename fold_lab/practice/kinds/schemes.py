@@ -17,6 +17,7 @@ from ..wording import BOOKS, numbered, table
 from .statements import NUMERALS
 
 POLICIES = 600
+THREE_WAYS = "Three ways to hold out"
 
 
 class Scheme(NamedTuple):
@@ -61,12 +62,12 @@ CRITERIA = {
         "One split rests on the luck of one draw. K-fold scores every policy, and averages much of "
         "that luck away. Leave-one-out involves no draw at all.",
     ),
-    "overlap": Criterion(
-        "how strongly their fitted models tend to be correlated with one another",
+    "variance": Criterion(
+        "the variance of their estimates over new samples of policies, as ISL argues it",
         True,
-        "The more the training sets overlap, the more alike the fits are. Averaging correlated "
-        "errors removes less variance, which is ISL's reason for saying that leave-one-out tends "
-        "to have a higher variance than K-fold.",
+        "ISL argues that fits to much the same policies are correlated, so that averaging their "
+        "errors removes less variance. That is the exam's answer. It is no law: for a steady fit, "
+        "such as a line, the variances are about equal.",
         ("M13",),
     ),
 }
@@ -91,29 +92,29 @@ def ask_ranking(schemes: Sequence[Scheme], by: str, dice: Dice) -> Draft:
         answer=right,
         wrong=[misranked(ranking) for ranking in order if ranking != right],
         order=order,
+        points=(f"ranking by {by}",),
         hint="For each way, find how many fits there are, and how many policies each is fitted to.",
         explain=lambda: [
             table(["Fits", "Policies in each"], named, (s[1:] for s in schemes)),
             criterion.why,
         ],
-        ideas=("I24",),
-        sources=(Source(7, "5.1.4"),),
+        sources=(Source(7, THREE_WAYS, "5.1.4"),),
     )
 
 
-@kind("cross-validation", "concept")
+@kind("cross-validation", "concept", course=True)
 def rank_the_schemes(dice: Dice) -> Draft:
     by = dice.pick(list(CRITERIA))
     folds = [k_fold(k) for k in dice.shuffled([3, 4, 5, 10, 20])]
     comparable = {
         "luck": [VALIDATION, k_fold(dice.pick([5, 10])), LEAVE_ONE_OUT],
-        "overlap": [LEAVE_ONE_OUT, *folds[:2]],
+        "variance": [LEAVE_ONE_OUT, *folds[:2]],
     }
     schemes = comparable.get(by, [VALIDATION, LEAVE_ONE_OUT, *folds[:2]])
     return ask_ranking(dice.shuffled(schemes)[:3], by, dice)
 
 
-@kind("cross-validation")
+@kind("cross-validation", course=True)
 def cv_from_folds(dice: Dice) -> Draft:
     folds, size = dice.between(3, 5), dice.pick([8, 12, 15, 20, 25])
     level, trained_on = dice.between(4, 30), (folds - 1) * size
@@ -153,8 +154,7 @@ def cv_from_folds(dice: Dice) -> Draft:
             ),
             line("CV estimate", averaged(errors), answer),
         ],
-        ideas=("I3", "I24"),
-        sources=(Source(7, "5.1.3"),),
+        sources=(Source(5, isl="5.1.3"),),
     )
 
 
@@ -200,12 +200,11 @@ def ask_leverages(x: Sequence[int], y: Sequence[int]) -> Draft:
             ),
             line("Leave-one-out estimate", averaged(errors), answer),
         ],
-        ideas=("I24",),
-        sources=(Source(7, "5.1.2"),),
+        sources=(Source(7, THREE_WAYS, "5.1.2"),),
     )
 
 
-@kind("cross-validation")
+@kind("cross-validation", course=True)
 def leave_one_out_from_leverages(dice: Dice) -> Draft:
     # Evenly spaced ages give residuals and leverages that are short decimals.
     count, first, step = dice.between(4, 5), dice.between(1, 4), dice.between(1, 3)

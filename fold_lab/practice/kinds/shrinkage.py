@@ -8,7 +8,7 @@ from ..calculator import line, listed, shown, squares
 from ..catalogue import kind
 from ..dice import Dice
 from ..marking import Wrong
-from ..plots import Curve, Plot, PlotAxis
+from ..plots import Axis, Curve, Plot
 from ..problems import Draft, Unsuitable
 from ..sources import Source
 from ..wording import BOOKS, PREDICTORS, numbered, table
@@ -45,7 +45,7 @@ class Totals(NamedTuple):
         ]
 
 
-@kind("ridge")
+@kind("ridge", course=True)
 def ridge_from_sums(dice: Dice) -> Draft:
     xy = dice.pick([1, 1, -1]) * dice.between(15, 150)
     xx, _, penalty = sums = Totals(dice.between(21, 80), xy, dice.between(3, 20))
@@ -70,8 +70,7 @@ def ridge_from_sums(dice: Dice) -> Draft:
             f"Least squares gives {shown(sums.shrunk(0))}. Ridge shrinks that by a factor, so it "
             "never reaches 0.",
         ],
-        ideas=(),
-        sources=(Source(3, "6.2.1"),),
+        sources=(Source(3, isl="6.2.1"),),
     )
 
 
@@ -103,7 +102,6 @@ def lasso_slope(dice: Dice) -> Draft:
             line("λ/2", f"{penalty}/2", half),
             last,
         ],
-        ideas=(),
         sources=LASSO,
     )
 
@@ -163,12 +161,11 @@ def _ask_fits(
         hint="Ridge measures the slopes by the sum of their squares, and the lasso by the sum of "
         "their absolute values.",
         explain=lambda: [principle, *verdicts.values()],
-        ideas=(),
         sources=LASSO,
     )
 
 
-@kind("ridge")
+@kind("ridge", course=True)
 def best_under_penalty(dice: Dice) -> Draft:
     fits, (price, other), penalty = _fits(dice), dice.shuffled(PRICES), dice.between(1, 8)
 
@@ -184,7 +181,8 @@ def best_under_penalty(dice: Dice) -> Draft:
     }
     rule = f"{price.method}, whose objective is RSS + λ × penalty, with λ = {penalty}"
     principle = f"The best fit has the lowest RSS + λ({price.formula})."
-    return _ask_fits(fits, rule, best, verdicts, principle, dice)
+    draft = _ask_fits(fits, rule, best, verdicts, principle, dice)
+    return draft._replace(sources=(Source(7, "The lasso chooses predictors", "6.2.2"),))
 
 
 @kind("ridge")
@@ -205,20 +203,21 @@ def best_within_budget(dice: Dice) -> Draft:
     return _ask_fits(fits, rule, best, verdicts, principle, dice)
 
 
-@kind("ridge", "plot")
+@kind("ridge", "output")
 def lasso_path_plot(dice: Dice) -> Draft:
     # With uncorrelated standardised predictors, every path is straight and equally steep.
-    ends = sorted(10 * i + 5 for i in dice.distinct(6, 0, 7))
-    signs = dice.shuffled([1, 1, 1, -1, -1, dice.pick([1, -1])])
-    starts = [sign * end / 20 for sign, end in zip(signs, ends, strict=True)]
-    penalty, counts_kept = 10 * dice.between(1, 7), dice.pick([True, False])
-    kept = sum(end > penalty for end in ends)
-    count = kept if counts_kept else len(ends) - kept
-    if not 1 <= count <= 5:
-        raise Unsuitable("Some predictors should be in the model, and some out.")
+    # The answer is drawn before the paths, or a large λ would point to few predictors.
+    penalty, kept = dice.pick([40, 60, 80]), dice.between(1, 5)
+    before, after = (
+        dice.shuffled(range(4, penalty - 3, 8)),
+        dice.shuffled(range(penalty + 4, 120, 8)),
+    )
+    ends, counts_kept = sorted(before[: 6 - kept] + after[:kept]), dice.pick([True, False])
+    count, signs = kept if counts_kept else 6 - kept, dice.shuffled([1, -1])
+    starts = [signs[i % 2] * end / 20 for i, end in enumerate(ends)]
     plot = Plot(
-        PlotAxis("λ", {x: str(x) for x in range(0, 81, 10)}),
-        PlotAxis("Coefficient", {y: shown(y) for y in range(-4, 5, 2)}),
+        Axis("λ", {x: str(x) for x in range(0, 121, 20)}),
+        Axis("Coefficient", {y: shown(y) for y in range(-6, 7, 2)}),
         [Curve([(0, start), (end, 0)]) for start, end in zip(starts, ends, strict=True)],
         f"Six straight paths start from {listed(starts)} at λ = 0. "
         f"They reach zero at λ = {listed(ends)}, and stay there.",
@@ -244,6 +243,5 @@ def lasso_path_plot(dice: Dice) -> Draft:
             f"The paths reach 0 at λ = {listed(ends)}.",
             tally,
         ],
-        ideas=(),
         sources=LASSO,
     )

@@ -47,7 +47,9 @@ SPLITS = {
 }
 
 
-def ask_split(name: str, book: str = "commercial property", years: int = 5) -> Draft:
+@kind("concepts", "concept", leakage=True)
+def choose_the_split(dice: Dice) -> Draft:
+    name, book, years = dice.pick(list(SPLITS)), dice.pick(BOOKS[:3]), dice.between(4, 8)
     right = SPLITS[name]
     return Draft(
         prompt=[
@@ -73,11 +75,6 @@ def ask_split(name: str, book: str = "commercial property", years: int = 5) -> D
             f"This use calls for the error {right.measures}.",
             *(f"“{s.text}” That measures the error {s.measures}." for s in SPLITS.values()),
         ],
-        ideas=("I14", "I27"),
-        sources=(Source(8),),
+        sources=(Source(8, "Three ways to split one table"),),
+        points=(f"split by {name}",),
     )
-
-
-@kind("concepts", "concept", leakage=True)
-def choose_the_split(dice: Dice) -> Draft:
-    return ask_split(dice.pick(list(SPLITS)), dice.pick(BOOKS[:3]), dice.between(4, 8))

@@ -1,10 +1,11 @@
-"""Which of I, II and III are true? The statements are in claims/, one file to a subject."""
+"""Statements to judge, in the exam's two forms. They are in claims/, one file to a subject."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import compress, product
 
-from ..banks import CLAIMS, ideas_of, misconceptions_of, sources_of
-from ..catalogue import kind
+from ..banks import CLAIMS, Claim, misconceptions_of, sources_of
+from ..catalogue import KINDS, Kind
 from ..dice import Dice
 from ..marking import Wrong
 from ..problems import Draft
@@ -14,102 +15,124 @@ Verdicts = tuple[bool, ...]
 NUMERALS = ("I", "II", "III")
 EVERY_CLAIM = {name: claim for bank in CLAIMS.values() for name, claim in bank.items()}
 PATTERNS: list[Verdicts] = sorted(product([True, False], repeat=3), key=sum)
+NOT_GIVEN = "None of the other four choices is right"
+# The kind, then its file, its topic, and whether the lessons teach all of it.
+SUBJECTS = {
+    "assessment_statements": ("assessment", "assessment", False),
+    "resampling_statements": ("resampling", "cross-validation", True),
+    "choosing_statements": ("choosing", "choosing", True),
+    "shrinkage_statements": ("shrinkage", "ridge", True),
+    "more_shrinkage_statements": ("more_shrinkage", "ridge", False),
+    "pca_statements": ("pca", "pca", True),
+    "more_pca_statements": ("more_pca", "pca", False),
+    "pcr_pls_statements": ("pcr", "pca", False),
+    "neighbours_statements": ("neighbours", "neighbours", False),
+    "out_of_bag_statements": ("out_of_bag", "out-of-bag", False),
+    "statements": ("leakage", "concepts", True),
+    "split_statements": ("splits", "concepts", False),
+    "more_statements": ("enrichment", "more-concepts", False),
+}
+HINTS = {
+    "assessment": "Test MSE is variance + squared bias + noise.",
+    "cross-validation": "Ask how many fits there are, and on which observations.",
+    "choosing": "Ask which model is simpler, and which data made the choice.",
+    "ridge": "Think of the two ends: no penalty, and a huge one.",
+    "pca": "Each principal component is the direction of the most remaining variance.",
+    "neighbours": "Think of the two ends: K = 1, and K = n.",
+    "out-of-bag": "Each tree is grown on n draws with replacement.",
+    "concepts": "Ask what is learned, and from which observations.",
+    "more-concepts": "Ask what is learned, and from which observations.",
+}
 
 
-def those_that_hold(verdicts: Verdicts, names: Sequence[str] = NUMERALS) -> str:
-    held = list(compress(names, verdicts))
-    if len(held) == 3:
-        return "{}, {} and {}".format(*held)
-    return " and ".join(held) + " only" if held else "None of them"
+def choices_for(
+    right: Verdicts, reasons: Sequence[Wrong], dice: Dice
+) -> tuple[str, list[Wrong], list[str]]:
+    """The answer, the wrong choices and their order, for three things that each hold or not.
+    Each of the `reasons` has a thing's name, and what to tell whoever misjudges it.
+
+    As in the exam, the first four choices are the patterns in which an even number hold, or else
+    those in which an odd number do. One time in five the answer is not among them.
+    """
+
+    def written(pattern: Verdicts) -> str:
+        held = [reason.value for reason in compress(reasons, pattern)]
+        if len(held) == 3:
+            return "{}, {} and {}".format(*held)
+        return " and ".join(held) + " only" if held else "None of them"
+
+    def misjudged(pattern: Verdicts) -> Wrong:
+        missed = [reasons[i] for i in range(3) if pattern[i] != right[i]]
+        codes = dict.fromkeys(code for reason in missed for code in reason.misconceptions)
+        return Wrong(written(pattern), " ".join(reason.why for reason in missed), tuple(codes))
+
+    is_given = dice.between(0, 4) > 0
+    offered = [p for p in PATTERNS if (sum(p) % 2 == sum(right) % 2) == is_given]
+    wrong = [misjudged(pattern) for pattern in offered if pattern != right]
+    if is_given:
+        wrong.append(Wrong(NOT_GIVEN, "One of the four is right. Judge each part again."))
+    return written(right) if is_given else NOT_GIVEN, wrong, [*map(written, offered), NOT_GIVEN]
 
 
-def five_patterns(right: Verdicts, dice: Dice) -> list[Verdicts]:
-    """The right pattern and any four of the other seven, so that the list betrays nothing."""
-    left_out = dice.shuffled(pattern for pattern in PATTERNS if pattern != right)[:3]
-    return [pattern for pattern in PATTERNS if pattern not in left_out]
+def ask_claims(claims: Sequence[Claim], right: Verdicts, dice: Dice, hint: str) -> Draft:
+    """Which of I, II and III are true?"""
+    stated = list(zip(NUMERALS, claims, right, strict=True))
+    reasons = [
+        Wrong(n, f"{n} is {str(true).lower()}. {claim.why}", misconceptions_of([claim]))
+        for n, claim, true in stated
+    ]
+    answer, wrong, order = choices_for(right, reasons, dice)
+    return Draft(
+        prompt=[
+            "Determine which of these statements are true.",
+            *(f"{n}. {claim.true if true else claim.false}" for n, claim, true in stated),
+        ],
+        answer=answer,
+        wrong=wrong,
+        order=order,
+        hint=f"Judge each one alone. {hint}".strip(),
+        explain=lambda: [f"{n} is {str(true).lower()}. {c.reason}" for n, c, true in stated],
+        sources=sources_of(claims),
+    )
 
 
 def ask_statements(truths: Mapping[str, bool], hint: str = "") -> Draft:
     """Three claims by name, each with whether it is to be put truly."""
-    claims, right = [EVERY_CLAIM[name] for name in truths], tuple(truths.values())
-    statements = list(zip(NUMERALS, claims, right, strict=True))
-    verdicts = [f"{numeral} is {str(true).lower()}." for numeral, _, true in statements]
-    offered = five_patterns(right, Dice(truths))
+    claims = [EVERY_CLAIM[name] for name in truths]
+    draft = ask_claims(claims, tuple(truths.values()), Dice(truths), hint)
+    return draft._replace(points=tuple(truths))
 
-    def misjudged(pattern: Verdicts) -> Wrong:
-        missed = [i for i in range(3) if pattern[i] != right[i]]
-        why = " ".join(f"{verdicts[i]} {claims[i].why}" for i in missed)
-        return Wrong(those_that_hold(pattern), why, misconceptions_of(claims[i] for i in missed))
 
+def ask_not_true(names: Sequence[str], untrue: int, hint: str) -> Draft:
+    """Five claims by name, of which the one at this place is put falsely."""
+    claims = [EVERY_CLAIM[name] for name in names]
+    odd = claims[untrue]
+    others = [claim for claim in claims if claim is not odd]
     return Draft(
-        prompt=[
-            "Determine which of these statements are true.",
-            *(f"{n}. {claim.true if true else claim.false}" for n, claim, true in statements),
+        prompt=["Determine which one of these statements is NOT true."],
+        answer=odd.false,
+        wrong=[Wrong(c.true, f"That is true. {c.why}", misconceptions_of([c])) for c in others],
+        order=[claim.false if claim is odd else claim.true for claim in claims],
+        hint=f"Four are true. {hint}",
+        explain=lambda: [
+            f"“{odd.false}” That is false. {odd.reason}",
+            *(f"“{claim.true}” That is true. {claim.reason}" for claim in others),
         ],
-        answer=those_that_hold(right),
-        wrong=[misjudged(pattern) for pattern in offered if pattern != right],
-        order=[those_that_hold(pattern) for pattern in offered],
-        hint=f"Judge each one alone. {hint}".strip(),
-        explain=lambda: [f"{v} {claim.reason}" for v, claim in zip(verdicts, claims, strict=True)],
-        ideas=ideas_of(claims),
-        sources=sources_of(claims),
-        statements=tuple(truths),
+        because=odd.why,
+        sources=sources_of([odd, *others]),
+        points=tuple(names),
     )
 
 
-def _drawn(dice: Dice, bank: str, hint: str) -> Draft:
-    chosen: dict[str, str] = {}
-    for name in dice.shuffled(CLAIMS[bank]):
-        chosen.setdefault(CLAIMS[bank][name].about, name)
-    names = list(chosen.values())[:3]
-    return ask_statements({name: dice.pick([True, False]) for name in names}, hint)
+def _drawn(bank: str, hint: str, dice: Dice) -> Draft:
+    unrelated = {CLAIMS[bank][name].about: name for name in dice.shuffled(CLAIMS[bank])}
+    names = list(unrelated.values())
+    if dice.between(0, 2) == 0:
+        return ask_not_true(names[:5], dice.between(0, 4), hint)
+    return ask_statements({name: dice.pick([True, False]) for name in names[:3]}, hint)
 
 
-@kind("assessment", "concept")
-def assessment_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "assessment", "Test MSE is variance + squared bias + noise.")
-
-
-@kind("cross-validation", "concept")
-def resampling_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "resampling", "Ask how many fits there are, and on which observations.")
-
-
-@kind("choosing", "concept")
-def choosing_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "choosing", "Ask which model is simpler, and which data made the choice.")
-
-
-@kind("ridge", "concept")
-def shrinkage_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "shrinkage", "Think of the two ends: no penalty, and a huge one.")
-
-
-@kind("pca", "concept")
-def pca_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "pca", "Each component is the direction of the most remaining variance.")
-
-
-@kind("pca", "concept")
-def pcr_pls_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "pcr", "Both methods find directions first, and then regress y on them.")
-
-
-@kind("neighbours", "concept")
-def neighbours_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "neighbours", "Think of the two ends: K = 1, and K = n.")
-
-
-@kind("out-of-bag", "concept")
-def out_of_bag_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "out_of_bag", "Each tree is grown on n draws with replacement.")
-
-
-@kind("concepts", "concept", leakage=True)
-def statements(dice: Dice) -> Draft:
-    return _drawn(dice, "leakage", "Ask what is learned, and from which observations.")
-
-
-@kind("more-concepts", "concept", leakage=True)
-def more_statements(dice: Dice) -> Draft:
-    return _drawn(dice, "enrichment", "Ask what is learned, and from which observations.")
+KINDS.update(
+    (name, Kind(topic, partial(_drawn, bank, HINTS[topic]), "concept", "concepts" in topic, course))
+    for name, (bank, topic, course) in SUBJECTS.items()
+)

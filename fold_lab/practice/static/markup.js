@@ -4,7 +4,7 @@
 const names = (text) => new Set(text.trim().split(/\s+/));
 
 const TAGS = names(`
-  p div span b i em strong sub sup br ul ol li table caption thead tbody tr th td
+  p div pre span b i em strong sub sup br ul ol li table caption thead tbody tr th td
   math mrow mstyle mn mi mo mtext mspace mfrac msqrt mroot msup msub msubsup mover munder
   munderover mtable mtr mtd
   svg g path line polyline polygon rect circle text`);
@@ -12,7 +12,8 @@ const ATTRIBUTES = names(`
   class role aria-label tabindex scope colspan data-heading
   display displaystyle scriptlevel mathvariant stretchy fence form accent
   viewBox width height d points x y x1 x2 y1 y2 cx cy r transform text-anchor opacity
-  font-size font-family fill stroke stroke-width stroke-dasharray stroke-linecap`);
+  font-size font-weight font-family fill fill-opacity stroke stroke-width stroke-dasharray
+  stroke-linecap`);
 const PAINT = /^(none|currentColor)$/; // any other could be the address of something to fetch
 
 function isHarmless({ name, value }) {
