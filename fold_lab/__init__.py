@@ -6,25 +6,23 @@ The package is part of the lesson. Read it in this order:
     steps/base.py           what a step is, and how to write your own
     steps/impute.py, scale.py, ridge.py, pca.py, with summaries.py
     procedure.py            the rule, and the leak
-    validation/loop.py      the K-fold loop
-    validation/tuning.py    choosing, inside the fold
+    loop.py                 the K-fold loop
+    tuning.py               choosing, inside the fold
 
-Whatever begins with an underscore is machinery that makes these exact, fast and safe.
+`_engine` is the machinery that makes these exact, fast and safe.
 """
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 import sympy  # noqa: F401  (it loads sooner here than at the end of a long chain of imports)
 
 from . import datasets, examples
-from ._engine.running.forward import forward_in_time
+from ._engine.inputs.forward import forward_in_time
 from ._engine.running.leak import measure_leak
 from ._engine.running.resampling import cross_validate
 from ._engine.working import supervised, tables  # noqa: F401  (they teach results to display)
 from ._engine.working.runs import working
-from .auditing import wording  # noqa: F401
-from .auditing.api import assert_no_leak, audit, check_split
 from .fold import Fold
 from .procedure import compare, run
 from .show import leak_size  # noqa: F401
@@ -40,6 +38,9 @@ from .steps.scale import MinMax, Standardize
 from .steps.select import BestPredictors
 from .steps.winsorize import Winsorize
 from .tuning import Tune
+
+if TYPE_CHECKING:
+    from .auditing.api import assert_no_leak, audit, check_split
 
 __all__ = [
     "PCA",
@@ -70,8 +71,10 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
-    """The widgets are slow to import, so `fl.explore` and `fl.practice` load on first use."""
-    if name not in ("explore", "practice", "simulations"):
-        raise AttributeError(f"module 'fold_lab' has no attribute {name!r}")
-    return import_module(f"{__name__}.{name}")
+def __getattr__(name: str) -> Any:
+    """What is built on the package loads on first use."""
+    if name in ("assert_no_leak", "audit", "check_split"):
+        return getattr(import_module(f"{__name__}.auditing.api"), name)
+    if name in ("explore", "practice", "simulations"):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module 'fold_lab' has no attribute {name!r}")

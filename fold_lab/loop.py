@@ -1,33 +1,27 @@
 """The K-fold loop, and the same loop with the preprocessing done too early.
 
 `fl.cross_validate(steps, X, y)` checks its input, deals five folds, and runs this loop.
+
+It has one shortcut. In floats, folds of the same size go through the loop together, stacked on an
+axis before the rows, so one turn may serve them all. With `exact=True` each has a turn of its own.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from ._engine.fitting.fitted import Fitted, Rule, fit_and_apply
-from ._engine.inputs.table import ALL, Table
-from ._engine.running.results import Outcome
-from ._engine.running.splits import Splitting
-from .procedure import assess, fold_local
+from ._engine.fitting.records import Turn
+from ._engine.inputs.splits import Bundle, Split
+from ._engine.inputs.table import ALL, VALIDATION, Table
+from .procedure import fold_local, one_turn
 from .steps.base import Step
 
 
 def k_fold(
-    preprocessing: Sequence[Step],
-    model: Step | None,
-    table: Table,
-    splits: Iterable[Splitting],
-    rule: Rule = fold_local,
-) -> Iterator[Outcome]:
+    steps: Sequence[Step], table: Table, splits: Iterable[Split | Bundle], rule: Rule = fold_local
+) -> Iterator[Turn]:
     """Hold out each fold in turn. Every step is fitted afresh, on the rows that remain."""
     for split in splits:
-        train, valid = split.sides(table)
-        fits = []
-        for step in preprocessing:
-            fitted, train, valid = rule(step, train, valid)
-            fits.append(fitted)
-        yield Outcome(fits, assess(model, train, valid, rule), valid)
+        yield one_turn(steps, table.take(split.train), table.take(split.valid, VALIDATION), rule)
 
 
 def preprocess_first(preprocessing: Sequence[Step], table: Table) -> Iterator[tuple[Fitted, Table]]:

@@ -4,18 +4,19 @@
 some rows and transforms those rows; `apply` transforms other rows, and learns nothing.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
+from ._engine.fitting.chain import preprocessing_and_model
 from ._engine.fitting.fitted import (
     Applied,
     Rule,
     apply,
-    classifies,
     fit_and_apply,
     fit_and_predict,
     fitted_twice,
 )
-from ._engine.fitting.records import Assessment, Comparison, FitOn, Run, ready_to_run
+from ._engine.fitting.records import Comparison, FitOn, Run, Sides, Turn, ready_to_run
 from ._engine.inputs.options import require_option
 from ._engine.inputs.table import Table, pool, unpool
 from ._engine.numbers.budget import budget
@@ -48,23 +49,32 @@ def refitted(step: Step, train: Table, valid: Table) -> Applied:
 RULES = {"train": fold_local, "all": leaked, "each": refitted}
 
 
-def assess(model: Step | None, train: Table, valid: Table, rule: Rule) -> Assessment:
-    """The model is always fitted on the training rows, and judged on the held-out ones.
+def one_turn(
+    steps: Sequence[Step], train: Table, valid: Table, rule: Rule, stages: list[Sides] | None = None
+) -> Turn:
+    """Fit each step, by the rule, on the output of the one before. Then test the model.
 
-    The rule is passed on only for the sake of Tune, which has preprocessing inside it.
+    The model is always fitted on the training rows. It is told the rule only for the sake of
+    Tune, which has preprocessing inside it. `stages` collects the rows as each step leaves them.
     """
+    preprocessing, model = preprocessing_and_model(steps)
+    fits = []
+    for step in preprocessing:
+        fitted, train, valid = rule(step, train, valid)
+        fits.append(fitted)
+        if stages is not None:
+            stages.append((train, valid))
     if model is None:
-        return Assessment()
+        return Turn(fits, valid)
     fitted, predictions = fit_and_predict(model, train, valid, rule)
-    if valid.y is None:
-        return Assessment(fitted, predictions)
-    measure = share_misclassified if classifies(model) else mean_squared_error
-    return Assessment(fitted, predictions, measure(valid.y, predictions, valid.weights))
+    measure = share_misclassified if model.classifies else mean_squared_error
+    error = None if valid.y is None else measure(valid.y, predictions, valid.weights)
+    return Turn([*fits, fitted], valid, predictions, error)
 
 
 @budget()  # exact arithmetic may refuse a job that is too large
 def run(steps: Any, fold: Fold, fit_on: FitOn = "train") -> Run:
-    """Take a fold through the steps. Each one is fitted on the output of the one before.
+    """Take one fold through the steps, and keep every stage for the working.
 
     >>> fold = fl.Fold(train=[2, 4, None], valid=[100, None])
     >>> fl.run([fl.Impute()], fold).train.tolist()
@@ -73,13 +83,9 @@ def run(steps: Any, fold: Fold, fit_on: FitOn = "train") -> Run:
     [[2], [4], [106/3]]
     """
     require_option("fit_on", fit_on, tuple(RULES))
-    rule = RULES[fit_on]
-    preprocessing, model, train, valid = ready_to_run(steps, fold, fit_on)
-    inputs, stages = (train, valid), []
-    for step in preprocessing:
-        fitted, train, valid = rule(step, train, valid)
-        stages.append(Applied(fitted, train, valid))
-    return Run(fit_on, inputs, stages, assess(model, train, valid, rule))
+    steps, train, valid = ready_to_run(steps, fold, fit_on)
+    stages = [(train, valid)]
+    return Run(fit_on, stages, one_turn(steps, train, valid, RULES[fit_on], stages))
 
 
 @budget()

@@ -1,21 +1,17 @@
 """Simulated data sets, many at a time, for measuring how large a leak is."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._engine.inputs.options import require_count, require_number
-from ._engine.inputs.table import Table
+from ._engine.inputs.splits import deal
 from ._engine.numbers.arithmetic import Array
-from ._engine.numbers.sums import column_sums
 from ._engine.running.resampling import cross_validate
 from ._engine.screening import errors_on, read_counts
 from .fold import Fold
 from .procedure import run
-from .steps.base import Fitted, Parameters, Step
 from .steps.ridge import Ridge
-from .summaries import as_row
 
 
 class Estimate(NamedTuple):
@@ -113,64 +109,9 @@ def best_of_many_lines(X: Array, y: Array, n: int) -> dict[str, Array]:
         return np.min(scores, axis=0), np.array(test_errors)[winners, np.arange(len(y))]
 
     score, test_error = search(rows[:n], rows[n:])
-    outer = np.array_split(rows[:n], 5)
-    nested = [search(np.delete(rows[:n], held_out), held_out)[1] for held_out in outer]
+    nested = [search(outer.train, outer.valid)[1] for outer in deal(n, 5)]
     return {
         "winner's score": score,
         "nested estimate": np.mean(nested, axis=0),
         "test error": test_error,
     }
-
-
-@dataclass(frozen=True)
-class RareCategories(Step):
-    """Learn which categories are seen at least `least` times; ignore the others."""
-
-    categories: int
-    least: int
-
-    def learn(self, table: Table) -> Parameters:
-        return {"counts": column_sums(1 * (table.x == np.arange(self.categories)))}
-
-    def transform(self, x: Array, fitted: Fitted) -> Array:
-        """One indicator column for each category, all zero for a rare one."""
-        return 1.0 * (x == np.arange(self.categories)) * as_row(fitted.counts >= self.least)
-
-
-class CategoryMeans(Step):
-    """Predict a category's mean response in training, or 0 if it has none."""
-
-    is_model = True
-
-    def learn(self, table: Table) -> Parameters:
-        assert table.y is not None
-        totals = column_sums(table.x * table.y[..., None])
-        return {"means": totals / column_sums(table.x).clip(min=1)}
-
-    def transform(self, x: Array, fitted: Fitted) -> Array:
-        return (x * as_row(fitted.means)).sum(axis=-1)
-
-
-def rare_category_bias(noise: float, sets: int = 50_000, seed: int = 0) -> Estimate:
-    """Leaked validation error minus true error, in the set-up of Moscovich and Rosset (2022).
-
-    Each of 20 categories is predicted by its mean in 30 training rows, or by 0 if it is seen fewer
-    than four times. The leak is that the count includes the 30 validation rows.
-
-    >>> rare_category_bias(noise=0.25, sets=1000).mean < 0
-    True
-    """
-    random = np.random.default_rng(seed)
-    blocks = [min(1000, sets - done) for done in range(0, sets, 1000)]  # to keep memory small
-    return estimate(np.concatenate([_overestimates(noise, size, random) for size in blocks]))
-
-
-def _overestimates(noise: float, sets: int, random: np.random.Generator) -> Array:
-    categories, n = 20, 30
-    means = random.standard_normal((sets, categories))
-    x = random.integers(categories, size=(sets, 2 * n))
-    y = np.take_along_axis(means, x, axis=1) + noise * random.standard_normal(x.shape)
-    fold = Fold(x[:, :n, None], x[:, n:, None], y[:, :n], y[:, n:], exact=False)
-    leaked = run([RareCategories(categories, least=4), CategoryMeans()], fold, "all")
-    true_error = noise**2 + ((leaked.fitted[-1].means - means) ** 2).mean(axis=1)
-    return leaked.error - true_error

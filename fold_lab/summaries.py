@@ -4,16 +4,18 @@
 A flat array, such as the response, counts as one column.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ._engine.numbers.arithmetic import Array, Number, tidy
-from ._engine.numbers.eigen import Covariance
+from ._engine.numbers.linear import times, transposed
 from ._engine.numbers.sums import (
     average,
-    careful_mean,
+    corrected_for_rounding,
     deviations,
     interpolated,
-    row_count,
+    sum_and_count,
     sum_of_squares,
 )
 
@@ -34,7 +36,8 @@ def mean(x: Array, weights: Array | None = None) -> Array:
     >>> mean(np.array([[2], [4], [np.nan]]))
     array([3.])
     """
-    return careful_mean(x, weights)
+    total, n = sum_and_count(x, weights)
+    return corrected_for_rounding(total / n, x, weights)
 
 
 def variance(x: Array, centre: Array, ddof: int = 0) -> Array:
@@ -48,12 +51,18 @@ def variance(x: Array, centre: Array, ddof: int = 0) -> Array:
     return tidy(squares / divisor(n, ddof))
 
 
-def covariance(x: Array, centre: Array, ddof: int = 0) -> Covariance:
-    """Σ(a − ā)(b − b̄) / (n − ddof), for each pair of columns a and b."""
-    return Covariance(deviations(x, centre), divisor(row_count(x), ddof), centre)
+def covariance(x: Array, centre: Array, ddof: int = 0) -> Array:
+    """Σ(a − ā)(b − b̄) / (n − ddof), for each pair of columns a and b. They may have no gaps.
+
+    >>> x = np.array([[0.0, 0.0], [2.0, 4.0]])
+    >>> covariance(x, mean(x)).tolist()
+    [[1.0, 2.0], [2.0, 4.0]]
+    """
+    centred, n = deviations(x, centre), x.shape[-2]
+    return tidy(times(transposed(centred), centred) / divisor(n, ddof))
 
 
-def divisor(n: Array | int, ddof: int) -> Array | int:
+def divisor(n: Any, ddof: int) -> Any:
     """n for the population variance (ddof=0), and n − 1 for the sample variance (ddof=1)."""
     if ddof and np.any(n == 1):
         raise ValueError("A sample variance needs two rows. Add rows, or use ddof=0.")

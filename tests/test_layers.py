@@ -1,11 +1,10 @@
-"""Imports flow one way, and importing the package stays light."""
+"""Imports flow one way, with no circle, and importing the package stays light."""
 
 import ast
 import subprocess
 import sys
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
-from os.path import splitext
 from pathlib import Path
 
 import pytest
@@ -13,76 +12,78 @@ import pytest
 import fold_lab
 
 PACKAGE = Path(fold_lab.__file__).parent
-LAYERS = [
-    {"_engine", "summaries", "fold", "steps", "procedure", "loop", "tuning"},
-    {"auditing", "datasets", "examples", "simulations", "reading"},
-    {"show"},
-    {"explore"},
-    {"practice"},
-    {"course"},
-    {"cli", "__init__"},
+SOURCES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path.read_text("utf-8")
+    for path in PACKAGE.rglob("*.py")
+}
+# Each part may import only from those before it.
+ORDER = [
+    *["_engine.__init__", "_engine.numbers", "summaries", "_engine.inputs", "fold"],
+    *["_engine.fitting", "steps", "procedure", "loop", "_engine.running", "tuning"],
+    *["_engine.working", "_engine.screening", "datasets", "examples", "simulations", "reading"],
+    *["show", "auditing", "explore", "practice", "course", "cli", "__init__"],
 ]
-LAYER_OF = {name: depth for depth, names in enumerate(LAYERS) for name in names}
 
 
-def sources():
-    for path in PACKAGE.rglob("*.py"):
-        module = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
-        yield module, path.read_text(encoding="utf-8")
-
-
-def imported(source, module):
-    package, targets = module.rpartition(".")[0], []
-    for node in ast.walk(ast.parse(source)):
+def imported(module, sources):
+    """The modules of ours that it imports, at its top or inside a function."""
+    package, names = module.rpartition(".")[0], []
+    for node in ast.walk(ast.parse(sources[module])):
         if isinstance(node, ast.Import):
-            targets += [alias.name for alias in node.names]
+            names += [(alias.name, alias.name) for alias in node.names]
         if isinstance(node, ast.ImportFrom):
             base = resolve_name("." * node.level + (node.module or ""), package)
-            targets += [f"{base}.{alias.name}" for alias in node.names]
-    return targets
+            names += [(f"{base}.{alias.name}", base) for alias in node.names]
+    spellings = ([name, f"{name}.__init__", base, f"{base}.__init__"] for name, base in names)
+    return {next((m for m in each if m in sources), None) for each in spellings} - {None, module}
 
 
-def upward_imports(source, module):
-    """The parts of the package that this module imports from a layer above its own."""
-    own = LAYER_OF[module.split(".")[1]]
-    paths = [[*target.split("."), "__init__"] for target in imported(source, module)]
-    parts = {path[1] for path in paths if path[0] == "fold_lab"}
-    return {part for part in parts if LAYER_OF.get(part, len(LAYERS) - 1) > own}
+def place(module):
+    return next(k for k, part in enumerate(ORDER) if f"{module}.".startswith(f"fold_lab.{part}."))
 
 
-def test_each_layer_imports_only_from_those_below():
-    for module, source in sources():
-        assert not upward_imports(source, module), module
+def imports_from_above(module, sources):
+    return {other for other in imported(module, sources) if place(other) > place(module)}
 
 
-def test_the_audits_imports_make_no_circle():
-    needs = {
-        module: {part for name in imported(source, module) for part in (name, splitext(name)[0])}
-        for module, source in sources()
-        if module.startswith("fold_lab.auditing.")
-    }
-    order = list(TopologicalSorter(needs).static_order())  # raises CycleError, naming the circle
-    assert order.index("fold_lab.auditing.probes") < order.index("fold_lab.auditing.api")
+def require_no_circle(sources):
+    TopologicalSorter({module: imported(module, sources) for module in sources}).prepare()
+
+
+def test_each_part_imports_only_from_those_before_it():
+    assert not {m: above for m in SOURCES if (above := imports_from_above(m, SOURCES))}
+
+
+def test_the_imports_make_no_circle():
+    require_no_circle(SOURCES)
+
+
+def test_a_circle_inside_one_part_is_seen():
+    planted = {"fold_lab.steps.base": "def late():\n    from .ridge import Ridge"}
+    with pytest.raises(CycleError, match=r"steps\.ridge"):
+        require_no_circle(SOURCES | planted)
 
 
 @pytest.mark.parametrize(
     "planted",
     [
-        "from ..show import pages",
+        "from ..loop import k_fold",
         "from .. import show",
-        "from fold_lab.show.pages import page",
+        "from fold_lab._engine.running.runner import Runner",
         "import fold_lab.explore",
         "import fold_lab as fl",
         "def late():\n    from fold_lab import working",
     ],
 )
-def test_an_upward_import_is_caught_however_it_is_written(planted):
-    assert upward_imports(planted, "fold_lab.steps.ridge")
+def test_an_import_from_above_is_seen_however_it_is_written(planted):
+    assert imports_from_above("fold_lab.steps.ridge", SOURCES | {"fold_lab.steps.ridge": planted})
 
 
-def test_the_core_needs_only_numpy_and_sympy():
+def test_the_package_needs_only_numpy_and_sympy_and_nothing_that_is_built_on_it():
+    heavy = {"pandas", "sklearn", "scipy", "matplotlib", "ipywidgets"}
+    heavy |= {f"fold_lab.{part}" for part in ("auditing", "explore", "practice", "course")}
     code = (
         "import sys, fold_lab as fl; repr(fl.cross_validate(fl.Ridge(), range(5), range(5)));"
-        "print(*{'pandas', 'sklearn', 'scipy', 'matplotlib', 'ipywidgets'} & set(sys.modules))"
+        f"print(*{heavy} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..steps.select import sums_about_means
+from .inputs.splits import deal
 from .numbers.arithmetic import Array
 
 KEPT, FOLDS, MOST = 100, 5, 20_000
@@ -21,13 +22,9 @@ def read_counts(predictors: Any) -> list[int]:
     return counts.tolist()
 
 
-def folds_of(rows: Array) -> list[tuple[Array, Array]]:
-    return [(np.delete(rows, valid), valid) for valid in np.array_split(rows, FOLDS)]
-
-
 def selections(x: Array, y: Array, counts: Sequence[int]) -> Array:
     """For each count, the places of the KEPT highest correlations among that many columns."""
-    sums = sums_about_means(x, 1.0 * y[:, None])
+    sums = sums_about_means(x, 1.0 * y)
     r = sums.xy / np.sqrt(sums.xx * sums.yy)
     return np.array([r[:count].argpartition(-KEPT)[-KEPT:] for count in counts])
 
@@ -36,7 +33,8 @@ def errors_on(x: Array, y: Array, counts: Sequence[int]) -> Array:
     """The fold-local and the leaked share misclassified in one data set, for each count."""
     leaked = squared_distances(x, selections(x, y, counts))
     wrong = []
-    for train, valid in folds_of(np.arange(len(y))):
+    for split in deal(len(y), FOLDS):
+        train, valid = split.train, split.valid
         local = squared_distances(x, selections(x[train], y[train], counts))
         nearest = np.array([local, leaked])[..., valid[:, None], train].argmin(axis=-1)
         wrong.append(y[train][nearest] != y[valid])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from . import wording  # noqa: F401  (it teaches the reports to display)
 from .reports import Audit, SplitCheck
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._engine.inputs.describing import describe
-from .._engine.running.leak import MeasuredLeak
+from .._engine.running.leak import MeasuredLeak, by_fold
 from .._engine.working.maths import decimal
 from .._engine.working.sheet import escape_markdown
 from .colours import COLOURS
@@ -20,16 +20,16 @@ class LeakReport:
 
     @property
     def measure(self) -> str:
-        if self.leak.local.scoring is None:
-            return "error"
-        return "score" if self.leak.local.scoring == "score" else f"{self.leak.local.scoring} score"
+        return self.leak.local.scoring or self.leak.local.measure
 
     @property
     def unit(self) -> str:
         return "fold" if self.leak.repeats == 1 else "reshuffle"
 
     def text(self) -> str:
-        return f"{self.sentence()}\n\n{self.leak.by_step.to_string(float_format='{:.4g}'.format)}"
+        names = {"error": self.leak.local.measure, "score": self.measure}
+        table = self.leak.by_step.rename(columns=names).to_string(float_format="{:.4g}".format)
+        return f"{self.sentence()}\n\nDifferences and ranges are in {self.measure}.\n{table}"
 
     def markdown(self) -> str:
         return escape_markdown(self.sentence())
@@ -37,8 +37,6 @@ class LeakReport:
     def sentence(self) -> str:
         leak, values = self.leak, self.leak.values
         local, leaked = _told_apart(values[0], values[-1])
-        if np.isnan(values).any():
-            return f"The {self.measure} is undefined in some fold. Use larger or stratified folds."
         if np.allclose(values, values[0], rtol=1e-9, atol=0):
             return f"The {self.measure} is {local} wherever the split comes, on these folds."
         flatters = (leak.difference < 0) == (leak.local.scores is None)
@@ -58,10 +56,14 @@ class LeakReport:
         local, leaked = leak.trials(leak.local), leak.trials(leak.leaked)
         if len(local) == 1:
             return "With one fold, there is no spread to set that beside."
-        lowest, highest = _told_apart(local.min(), local.max())
+        ranges = {"folds": by_fold(leak.local), f"{self.unit}s": local}
+        runs = ", and ".join(
+            "from {} to {} between {}".format(*_told_apart(values.min(), values.max()), units)
+            for units, values in ranges.items()
+        )
         spread = (
-            f"For scale, the fold-local {self.measure} runs from {lowest} to {highest} between "
-            f"{self.unit}s; that is a spread, not a confidence interval."
+            f"For scale, the fold-local {self.measure} runs {runs}; that is a spread, not a "
+            "confidence interval."
         )
         if not leak.is_paired:
             return f"A sampler changes the rows, so the leaked folds are other folds. {spread}"
@@ -89,7 +91,7 @@ class LeakReport:
         for x, (values, colour) in enumerate(zip(sides, ("local", "leaked"), strict=True)):
             axes.plot(np.full(len(values), x), values, "o", color=COLOURS[colour], alpha=0.7)
         axes.set_xticks([0, 1], ["fold-local", "leaked"])
-        axes.set(xlim=(-0.4, 1.4), ylabel=self.measure.split()[-1])
+        axes.set(xlim=(-0.4, 1.4), ylabel="score" if self.leak.local.scoring else "error")
         axes.set_title(f"Each {self.unit}, both ways", loc="left", size=11, weight="bold")
 
     def draw_places(self, axes: Any) -> None:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from .._engine.fitting.fitted import Fitted, Parameters, fit_rows
+from .._engine.fitting.fitted import AnyStep, Fitted, Parameters, fit_rows
 from .._engine.inputs.table import Columns, Table
 from .._engine.numbers.arithmetic import Array
 
 
-class Step:
+class Step(AnyStep):
     """To make a step of your own, write `learn` and `transform`. It need not know about folds.
 
     >>> from fold_lab.summaries import as_row, mean

@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from .._engine.inputs.columns import position_of
-from .._engine.inputs.intake import response_column
+from .._engine.inputs.intake import numeric_response
 from .._engine.numbers.groups import look_up, means_by_group, with_column
-from ..summaries import mean
+from .._engine.numbers.sums import average
 from .base import Array, Fitted, Parameters, Step, Table
 
 
@@ -24,9 +24,9 @@ class GroupMean(Step):
     column: Hashable = 0
 
     def learn(self, table: Table) -> Parameters:
-        codes, y = table.x[..., position_of(self.column, table.columns)], response_column(table)
-        overall = mean(y)[..., 0]
-        groups, means = means_by_group(codes, y[..., 0], otherwise=overall)
+        codes, y = table.x[..., position_of(self.column, table.columns)], numeric_response(table)
+        overall = average(y, weights=None)
+        groups, means = means_by_group(codes, y, otherwise=overall)
         return {"groups": groups, "means": means, "overall": overall}
 
     def transform(self, x: Array, fitted: Fitted) -> Array:

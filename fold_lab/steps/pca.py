@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from .._engine.inputs.options import require_count, require_option
-from .._engine.numbers.eigen import principal_axes
-from .._engine.numbers.linear import times
-from ..summaries import as_row, covariance, mean
+from .._engine.numbers.eigen import principal_axes, principal_axes_of_wide
+from .._engine.numbers.linear import is_wide, times, transposed
+from ..summaries import as_row, covariance, divisor, mean
 from .base import Array, Columns, Fitted, Parameters, Step, Table
 
 
@@ -25,8 +25,11 @@ class PCA(Step):
     ddof: int = 0
 
     def learn(self, table: Table) -> Parameters:
-        centre = mean(table.x)
-        axes = principal_axes(covariance(table.x, centre, self.ddof), self.k)
+        x, centre = table.x, mean(table.x)
+        if is_wide(x):  # the same axes, without a covariance matrix of thousands of columns
+            axes = principal_axes_of_wide(x, centre, divisor(table.row_count, self.ddof), self.k)
+        else:
+            axes = principal_axes(covariance(x, centre, self.ddof), self.k, x, centre)
         return {
             "centre": centre,
             "variances": axes.variances,
@@ -36,7 +39,7 @@ class PCA(Step):
         }
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
-        loadings = fitted.directions.mT  # transposed: a column for each component
+        loadings = transposed(fitted.directions)  # a column for each component
         return times(x - as_row(fitted.centre), loadings)
 
     def output_columns(self, fitted: Fitted) -> Columns:

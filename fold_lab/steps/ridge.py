@@ -3,13 +3,25 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .._engine.inputs.intake import response_column
+import numpy as np
+
+from .._engine.inputs.intake import numeric_response
 from .._engine.inputs.options import require_number, require_option
+from .._engine.numbers import linear
 from .._engine.numbers.arithmetic import Number
-from .._engine.numbers.linear import dot, for_each_row, solve_penalised
-from .._engine.numbers.sums import deviations
-from ..summaries import as_row, mean
+from .._engine.numbers.linear import dot, for_each_row, inner, penalised, solve, times, transposed
+from .._engine.numbers.sums import average, deviations
+from ..summaries import mean
 from .base import Array, Fitted, Parameters, Step, Table
+
+
+def ridge_coefficients(x: Array, y: Array, penalty: Number) -> Array:
+    """β = (XᵀX + λI)⁻¹ Xᵀy. For one predictor, that is Σxy / (Σx² + λ)."""
+    linear.require_enough_rows(x, penalty)
+    xt = transposed(x)
+    if linear.is_wide(x):  # the same β from a smaller system: Xᵀ (XXᵀ + λI)⁻¹ y
+        return dot(xt, solve(penalised(times(x, xt), penalty), y))
+    return solve(penalised(times(xt, x), penalty), dot(xt, y))
 
 
 @dataclass(frozen=True)
@@ -31,14 +43,13 @@ class Ridge(Step):
     takes_weights = True
 
     def learn(self, table: Table) -> Parameters:
-        x, y = table.x, response_column(table)
-        x_mean, y_mean = mean(x, table.weights), mean(y, table.weights)
-        if self.intercept == "mean":
-            x_mean = 0 * x_mean
-        x, y = deviations(x, x_mean), deviations(y, y_mean)
-        beta = solve_penalised(x, y, self.penalty, table.weights)  # (XᵀX + λI)β = Xᵀy
-        intercept = y_mean - dot(as_row(x_mean), beta)  # ȳ − x̄·β, in an array of one
-        return {"intercept": intercept[..., 0], "coefficients": beta}
+        x, y, weights = table.x, numeric_response(table), table.weights
+        x_bar, y_bar = mean(x, weights), average(y, weights)
+        if self.intercept == "mean":  # the hand formula takes x̄ to be 0
+            x_bar = np.zeros_like(x_bar)
+        x, y = linear.weighted(deviations(x, x_bar), y - for_each_row(y_bar), weights)
+        beta = ridge_coefficients(x, y, self.penalty)
+        return {"intercept": y_bar - inner(x_bar, beta), "coefficients": beta}
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
         return for_each_row(fitted.intercept) + dot(x, fitted.coefficients)  # ŷ = intercept + xβ

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._engine.fitting.odd_columns import one_where
+from .._engine.fitting.odd_columns import one_where, spread_about
 from .._engine.inputs.columns import VARIES
-from .._engine.inputs.intake import response_column
+from .._engine.inputs.intake import numeric_response
 from .._engine.inputs.options import require_count
-from .._engine.numbers.arithmetic import to_float
+from .._engine.numbers.arithmetic import tidy, to_float
 from .._engine.numbers.groups import entries
-from .._engine.numbers.linear import squared_lengths, times
-from .._engine.numbers.sums import deviations
+from .._engine.numbers.linear import squared_lengths, times, transposed
 from ..summaries import as_row, mean
 from .base import Array, Columns, Fitted, Parameters, Step, Table
 
@@ -29,9 +28,9 @@ class BestPredictors(Step):
     k: int = 1
 
     def learn(self, table: Table) -> Parameters:
-        xy, xx, yy = sums_about_means(table.x, response_column(table))
-        r_squared = xy**2 / one_where(xx * yy == 0, xx * yy)  # 0 for a constant column
-        kept = _largest(r_squared, self.k)
+        xy, xx, yy = sums_about_means(table.x, numeric_response(table))
+        r_squared = (xy / one_where(xx == 0, xx)) * (xy / one_where(yy == 0, yy))  # xy²/(xx·yy)
+        kept = _largest(tidy(r_squared), self.k)
         return {"s_xy": xy, "s_xx": xx, "s_yy": yy, "r_squared": r_squared, "kept": kept}
 
     def transform(self, x: Array, fitted: Fitted) -> Array:
@@ -55,9 +54,9 @@ class Sums(NamedTuple):
 
 
 def sums_about_means(x: Array, y: Array) -> Sums:
-    """What a correlation is made of: r = xy / √(xx · yy). The response y is a column."""
-    x, y = deviations(x, mean(x)), deviations(y, mean(y))
-    return Sums(times(y.mT, x)[..., 0, :], squared_lengths(x), squared_lengths(y))
+    """What a correlation is made of: r = xy / √(xx · yy). A constant column's sums are 0."""
+    x, y = (spread_about(side, mean(side)) for side in (x, y[..., None]))
+    return Sums(times(transposed(y), x)[..., 0, :], squared_lengths(x), squared_lengths(y))
 
 
 def _largest(scores: Array, k: int) -> Array:

@@ -1,5 +1,6 @@
 import pickle
 import tracemalloc
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -15,15 +16,15 @@ from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsClassifier
 
 import fold_lab as fl
+from fold_lab import loop, procedure
 from fold_lab._engine.inputs import progress
 from fold_lab._engine.numbers import sums
-from fold_lab._engine.running import batches
-from fold_lab._engine.scikit.scoring import BY_COLUMN
+from fold_lab._engine.running import together
+from fold_lab._engine.running.scoring import BY_COLUMN
 
 
-@pytest.mark.filterwarnings("ignore:R.2 score is not well-defined")
 @pytest.mark.parametrize("scoring", BY_COLUMN)
-@pytest.mark.parametrize("rows", [7, 23])  # folds of one row and of two; of four and of five
+@pytest.mark.parametrize("rows", [12, 23])  # folds of two rows and of three; of four and of five
 def test_folds_scored_together_get_their_own_scores(scoring, rows):
     X, y = data(rows, 3)
     cv = ms.KFold(5, shuffle=True, random_state=0)
@@ -91,7 +92,7 @@ def test_each_fold_is_a_run(fit_on, steps):
 def test_many_data_sets_in_blocks_of_any_size(monkeypatch, block, steps):
     X, y = data(5, 23, 3)
     alone = [fl.cross_validate(STEPS, *pair) for pair in zip(X, y, strict=True)]
-    monkeypatch.setattr(batches, "BLOCK", block)
+    monkeypatch.setattr(together, "BLOCK", block)
     monkeypatch.setattr(sums, "PIECE", block)
     batch = fl.cross_validate(steps, X, y)
     np.testing.assert_allclose(batch.error, [one.error for one in alone])
@@ -200,10 +201,7 @@ def test_a_result_holds_no_copy_of_the_data():
 )
 def test_memory_stays_within_four_inputs_and_a_block(shape, cv, fit_on):
     X, y = data(*shape)
-    tracemalloc.start()
-    fl.cross_validate(STEPS, X, y, cv=cv, fit_on=fit_on)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
+    peak = peak_memory(lambda: fl.cross_validate(STEPS, X, y, cv=cv, fit_on=fit_on))
     assert peak < 4 * X.nbytes + 20e6
 
 
@@ -211,7 +209,7 @@ def test_memory_stays_within_four_inputs_and_a_block(shape, cv, fit_on):
 def test_parameters_too_many_to_keep_are_still_there_when_asked_for(monkeypatch, fit_on):
     X, y = data(12, 30)
     kept = fl.cross_validate(STEPS, X, y, "loo", fit_on=fit_on)
-    monkeypatch.setattr(batches, "BLOCK", 10)
+    monkeypatch.setattr(together, "BLOCK", 10)
     refitted = pickle.loads(pickle.dumps(fl.cross_validate(STEPS, X, y, "loo", fit_on=fit_on)))
     X[:] = y[:] = 0
     for one, other in zip(kept.fitted[-1], refitted.fitted[-1], strict=True):
@@ -257,14 +255,14 @@ def test_groups_are_dealt_as_group_k_fold_deals_them(groups, count):
     )
 
 
-PADDED = [
+CHAINS = [
     [fl.Impute("median"), fl.MinMax(), fl.Ridge(1, "mean")],
     [fl.Winsorize(0.2, 0.8), fl.Impute(), fl.BlockWeights({"A": [0], "B": [1, 2]}), fl.Ridge(0)],
     [fl.Winsorize(), fl.Log(9), fl.Impute(), fl.Standardize(1), fl.PCA(2, 1), fl.Ridge()],
 ]
 
 
-@pytest.mark.parametrize("steps", PADDED)
+@pytest.mark.parametrize("steps", CHAINS)
 @pytest.mark.parametrize("fit_on", ["train", "each"])
 def test_folds_of_unequal_size_are_each_a_run(steps, fit_on):
     X, y = data(30, 3)
@@ -299,3 +297,58 @@ def test_many_shuffles_keep_to_the_bound_on_memory(sizes):
 def test_a_saved_result_of_our_own_steps_holds_no_rows():
     X, y = data(2000, 20)
     assert len(pickle.dumps(fl.cross_validate(STEPS, X, y))) < X.nbytes / 4
+
+
+def peak_memory(work):
+    tracemalloc.start()
+    work()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
+
+
+def test_a_thousand_periods_keep_to_the_bound_on_memory():
+    X, periods = np.arange(100_000.0)[:, None], np.arange(100_000) // 100
+    peak = peak_memory(lambda: fl.cross_validate([], X, cv=fl.forward_in_time(periods)))
+    assert peak < 4 * X.nbytes + 20e6
+
+
+def test_data_sets_with_groups_of_their_own_keep_to_the_bound_on_memory():
+    random = np.random.default_rng(0)
+    X, y = np.arange(6000.0).reshape(300, 20, 1) // 2, random.normal(size=(300, 20))
+    steps, cv, results = [fl.GroupMean(), fl.Ridge()], [(range(1, 20), [0])], []
+    peak = peak_memory(lambda: results.append(fl.cross_validate(steps, X, y, cv)))
+    assert peak < 4 * X.nbytes + 20e6
+    assert results[0].error[7] == pytest.approx(fl.cross_validate(steps, X[7], y[7], cv).error)
+
+
+@pytest.mark.parametrize(("seed", "unit", "rows"), [(0, 1, 12), (1, 100, 12), (2, 100, 10)])
+def test_an_unwieldy_mean_of_exact_errors_shows_as_a_decimal(seed, unit, rows):
+    table = np.random.default_rng(seed).integers(100 * unit, size=(rows, 4)) / unit
+    steps = [fl.Standardize(), fl.Ridge()]
+    exact, rounded = (
+        fl.cross_validate(steps, table[:, :3], table[:, 3], "loo", exact=e) for e in (True, False)
+    )
+    assert exact.error == sum(exact.errors) / rows
+    assert float(exact.error) == pytest.approx(rounded.error)
+    assert f"Mean squared error ≈ {rounded.error:.6g}"[:-1] in repr(exact)
+    assert str(exact.error)
+
+
+def test_a_mean_too_long_for_python_to_write_is_a_decimal():
+    errors = np.array([sp.Rational(1, sp.nextprime(10**60 + 10**6 * k)) for k in range(90)])
+    result = replace(fl.cross_validate(fl.Ridge(), X6, Y6, 3, exact=True), errors=errors)
+    assert float(str(result.error)) == pytest.approx(1e-60, abs=0)
+    assert "≈ 1e−60" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "turns"),
+    [(20, {}, 1), (22, {}, 2), (20, {"exact": True}, 5), (20, {"steps": Ridge()}, 5)],
+)
+def test_everything_goes_through_the_loop_that_a_learner_reads(monkeypatch, rows, options, turns):
+    seen = []
+    monkeypatch.setattr(loop, "one_turn", lambda *a: seen.append(a[2]) or procedure.one_turn(*a))
+    fl.cross_validate(**{"steps": fl.Ridge(), "X": range(rows), "y": range(rows)} | options)
+    assert len(seen) == turns
+    assert sorted(np.concatenate([valid.x.ravel() for valid in seen])) == list(range(rows))

@@ -69,7 +69,7 @@ OUR_STEPS = [
     weighted=st.booleans(),
     scoring=st.sampled_from([None, "neg_mean_absolute_error"]),
 )
-def test_all_places_at_once_give_what_the_plain_loop_gives(middle, rows, weighted, scoring):
+def test_folds_that_go_together_give_what_the_plain_loop_gives(middle, rows, weighted, scoring):
     X, _ = data(rows, 4)
     X[:, 1] = np.arange(rows) % 3
     y = np.nansum(X[:, 1:] / np.nanstd(X[:, 1:], axis=0), axis=1)

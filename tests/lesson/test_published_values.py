@@ -94,8 +94,35 @@ def test_selection_on_pure_noise():
     assert leaked.mean == pytest.approx(0.03, abs=0.015)
 
 
-@pytest.mark.parametrize(("noise", "bias", "error"), [(0.25, -0.185, 0.001), (1.5, 0.107, 0.002)])
-def test_the_bias_takes_either_sign(noise, bias, error):
-    ours = simulations.rare_category_bias(noise)
-    assert ours.mean == pytest.approx(bias, abs=3 * np.hypot(error, ours.standard_error))
+class RareCategories(fl.Step):
+    """An indicator for each of 20 categories, all zero for one that is seen under four times."""
+
+    def learn(self, table):
+        return {"common": (table.x == np.arange(20)).sum(axis=-2) >= 4}
+
+    def transform(self, x, fitted):
+        return 1.0 * (x == np.arange(20)) * fitted.common[:, None]
+
+
+class CategoryMeans(fl.Step):
+    is_model = True
+
+    def learn(self, table):
+        totals = (table.x * table.y[..., None]).sum(axis=-2)
+        return {"means": totals / table.x.sum(axis=-2).clip(min=1)}
+
+    def transform(self, x, fitted):
+        return (x * fitted.means[:, None]).sum(axis=-1)
+
+
+@pytest.mark.parametrize(("noise", "bias"), [(0.25, -0.185), (1.5, 0.107)])
+def test_the_bias_of_moscovich_and_rosset_takes_either_sign(noise, bias):
+    random = np.random.default_rng(0)
+    means, x = random.standard_normal((10_000, 20)), random.integers(20, size=(10_000, 60))
+    y = np.take_along_axis(means, x, axis=1) + noise * random.standard_normal(x.shape)
+    fold = fl.Fold(x[:, :30, None], x[:, 30:, None], y[:, :30], y[:, 30:], exact=False)
+    leaked = fl.run([RareCategories(), CategoryMeans()], fold, "all")
+    true_error = noise**2 + ((leaked.fitted[-1].means - means) ** 2).mean(axis=1)
+    ours = simulations.estimate(leaked.error - true_error)
     assert ours.standard_error < 0.01
+    assert ours.mean == pytest.approx(bias, abs=3 * np.hypot(0.002, ours.standard_error))

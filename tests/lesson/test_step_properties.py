@@ -169,7 +169,7 @@ def test_wide_data_agrees_with_scikit_learn(x, exact):
 
 
 @every_step
-def test_padding_changes_no_fold(step):
+def test_going_together_changes_no_fold(step):
     table = np.random.default_rng(2).uniform(1, 9, (14, 3))
     x, y, steps = table[:, :2], table[:, 2], [step] if step.is_model else [step, fl.Ridge()]
     for fold in fl.cross_validate(steps, x, y, cv=3).folds:

@@ -4,6 +4,7 @@ import datetime
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import sympy as sp
 from hypothesis import given, settings
@@ -114,6 +115,26 @@ def test_dates_in_any_order():
     assert (train.tolist(), valid.tolist()) == ([1], [0, 2])
 
 
+@pytest.mark.parametrize("order", [[12, 1, 2], ["Dec", "Jan", "Feb"]])
+def test_ordered_categories_keep_their_own_order(order):
+    months = pd.Categorical(order[::-1], categories=[*order, "never"], ordered=True)
+    kinds = [months, pd.Series(months), pd.CategoricalIndex(months)]
+    kinds.append(pl.Series(map(str, order[::-1]), dtype=pl.Enum(map(str, order))))
+    for periods in kinds:
+        pairs = [(train.tolist(), valid.tolist()) for train, valid in fl.forward_in_time(periods)]
+        assert pairs == [([2], [1]), ([1, 2], [0])]
+
+
+@given(seeds, st.sampled_from([1e-140, 1e-90, 1, 1e80, 1e140]), st.sampled_from([1e-90, 1, 1e80]))
+def test_selection_is_blind_to_units_and_to_rounding_noise(seed, x_unit, y_unit):
+    x, y = np.split(np.random.default_rng(seed).normal(size=(9, 4)), [3], axis=1)
+    expected = r_regression(x, y[:, 0]) ** 2
+    noise = np.where(y > np.median(y), np.nextafter(0.1, 1), 0.1)  # it follows y closely
+    best = fl.BestPredictors(1).fit(np.c_[noise, x * x_unit], y * y_unit, exact=False)
+    assert best.r_squared == pytest.approx([0, *expected])
+    assert best.kept.tolist() == [1 + expected.argmax()]
+
+
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
@@ -124,6 +145,8 @@ def test_dates_in_any_order():
         (lambda: fl.forward_in_time(["May", "June"]), "text"),
         (lambda: fl.forward_in_time([2006, None]), "gap in row 1"),
         (lambda: fl.forward_in_time([2006, 2006]), "from 2 to"),
+        (lambda: fl.forward_in_time([2020, pd.Timestamp("2021")]), "one kind throughout"),
+        (lambda: fl.forward_in_time([pd.Timestamp(0), pd.Timestamp(9, tz="UTC")]), "one kind"),
         (lambda: fl.forward_in_time(2006), "one column"),
         (lambda: simulations.selection_on_noise(10), "100 to"),
     ],

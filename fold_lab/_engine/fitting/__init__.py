@@ -1,1 +1,1 @@
-"""Machinery: fitting and applying any step safely, and the records that this leaves."""
+"""Fitting and applying any step safely: ours, your own, or scikit-learn's."""

@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...steps.base import Step
-from ..scikit.foreign import Foreign
-from ..scikit.nesting import is_pipeline, takes_a_square
+from .fitted import AnyStep
+from .foreign import Foreign
+from .nesting import is_pipeline, takes_a_square
 
 
-def as_steps(steps: Any) -> tuple[Step, ...]:
+def as_steps(steps: Any) -> tuple[Any, ...]:
     """A step, a pipeline or a list of them as a flat chain, with any model at its end."""
     items = list(_flattened(steps))
-    chain: list[Step] = []
+    chain: list[Any] = []
     for place, item in enumerate(items, start=1):
         last = place == len(items)
         if isinstance(item, type):
             raise ValueError(f"{item.__name__} is a class. Call it: {item.__name__}().")
-        if not isinstance(item, Step):
+        if not isinstance(item, AnyStep):
             if not (hasattr(item, "fit") and hasattr(item, "get_params")):
                 raise ValueError(f"{item!r} is not a step. Use fold_lab's or scikit-learn's.")
             item = Foreign(item, last)
@@ -28,11 +28,11 @@ def as_steps(steps: Any) -> tuple[Step, ...]:
     return tuple(chain)
 
 
-def preprocessing_and_model(chain: Sequence[Step]) -> tuple[Sequence[Step], Step | None]:
+def preprocessing_and_model(chain: Sequence[Any]) -> tuple[Sequence[Any], Any]:
     return (chain[:-1], chain[-1]) if chain and chain[-1].is_model else (chain, None)
 
 
-def exposed(chain: Sequence[Step]) -> Sequence[Step]:
+def exposed(chain: Sequence[Any]) -> Sequence[Any]:
     """The chain, with any preprocessing inside its model brought out where a leak can reach it."""
     preprocessing, model = preprocessing_and_model(chain)
     if not isinstance(model, Foreign):
@@ -40,7 +40,7 @@ def exposed(chain: Sequence[Step]) -> Sequence[Step]:
     return (*preprocessing, *model.taken_apart(alone=not preprocessing))
 
 
-def require_no_sampler(chain: Sequence[Step]) -> None:
+def require_no_sampler(chain: Sequence[Any]) -> None:
     for step in chain:
         if isinstance(step, Foreign) and step.is_sampler:
             raise ValueError(

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import sympy as sp
 
 from ..inputs.describing import Displayed
 from ..inputs.intake import (
@@ -19,10 +20,8 @@ from ..inputs.table import ALL, TRAINING, VALIDATION, Columns, Table, first_flag
 from ..numbers.arithmetic import Array, gaps, tidy
 from ..numbers.budget import budget
 from .home_made import learn_safely, transform_safely
+from .look_ahead import require_no_look_ahead
 from .odd_columns import ConstantRule, settle_constants
-
-if TYPE_CHECKING:
-    from ...steps.base import Step
 
 Parameters = dict[str, Any]
 
@@ -31,7 +30,7 @@ Parameters = dict[str, Any]
 class Fitted(Displayed):
     """A step with its parameters, which read as attributes, and the rows that determined them."""
 
-    step: "Step"
+    step: Any
     columns: Columns
     _parameters: Parameters
     source: str = TRAINING
@@ -73,14 +72,20 @@ class Applied(NamedTuple):
     valid: Table
 
 
-Rule = Callable[["Step", Table, Table], Applied]
+Rule = Callable[[Any, Table, Table], Applied]
 
 
-class Wrapper:
+class AnyStep:
+    """What a chain may hold: a `Step`, or one of scikit-learn's objects."""
+
+    is_model = classifies = False
+    can_be_exact = True
+
+
+class Wrapper(AnyStep):
     """A step that hands its work to something else, and so takes each table as it comes."""
 
-    classifies = False
-    can_be_exact = True
+    may_look_ahead = False
 
     def fit_table(self, table: Table) -> Fitted:
         raise NotImplementedError
@@ -94,38 +99,34 @@ class Wrapper:
 
     def fit_and_predict(self, train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
         fitted = self.fit_table(train)
-        return fitted, self.apply(fitted, valid).x
+        return fitted, apply(fitted, valid).x
 
 
-def can_be_exact(steps: Sequence["Step"]) -> bool:
-    return all(step.can_be_exact for step in steps if isinstance(step, Wrapper))
+def can_be_exact(steps: Sequence[Any]) -> bool:
+    return all(step.can_be_exact for step in steps)
 
 
-def classifies(model: "Step | None") -> bool:
-    return getattr(model, "classifies", False)
-
-
-def is_built_in(step: "Step") -> bool:
+def is_built_in(step: Any) -> bool:
     """Our own steps change no array in place, and are known to handle a batch."""
     return type(step).__module__.startswith("fold_lab.steps.") and not isinstance(step, Wrapper)
 
 
-def read_for(steps: Sequence["Step"], rows: Any, exact: bool, role: str) -> Table:
+def read_for(steps: Sequence[Any], rows: Any, exact: bool, role: str) -> Table:
     """Numbers; or the caller's own container, if it may go straight to scikit-learn."""
     if can_be_exact(steps[:1]):
         return read_table(rows, exact, role)
     return table_as_given(rows, role)
 
 
-def fit_rows(step: "Step", rows: Any, y: Any, exact: bool) -> Fitted:
+def fit_rows(step: Any, rows: Any, y: Any, exact: bool) -> Fitted:
     require_same_order(rows, y, "y")
     table = read_for([step], rows, exact, "rows")
     with budget():
-        fitted = fit(step, with_response(table, y, "y", keep_given=not can_be_exact([step])))
+        fitted = fit(step, with_response(table, y, "y", keep_given=not step.can_be_exact))
     return fitted.numbered(range(table.row_count), ())
 
 
-def fit(step: "Step", table: Table) -> Fitted:
+def fit(step: Any, table: Table) -> Fitted:
     if isinstance(step, Wrapper):
         return step.fit_table(table)
     table = _ready_for(step, table)
@@ -136,6 +137,14 @@ def fit(step: "Step", table: Table) -> Fitted:
 
 
 def apply(fitted: Fitted, table: Table) -> Table:
+    step, output = fitted.step, _applied(fitted, table)
+    is_unknown = step.may_look_ahead if isinstance(step, Wrapper) else not is_built_in(step)
+    if is_unknown and table.source == VALIDATION != fitted.source and not table.is_batch:
+        require_no_look_ahead(step, lambda rows: _applied(fitted, rows).x, table, output.x)
+    return output
+
+
+def _applied(fitted: Fitted, table: Table) -> Table:
     step = fitted.step
     if isinstance(step, Wrapper):
         return step.apply(fitted, table)
@@ -149,7 +158,7 @@ def apply(fitted: Fitted, table: Table) -> Table:
     return settle_constants(fitted, table) if isinstance(step, ConstantRule) else table
 
 
-def fit_and_apply(step: "Step", table: Table) -> tuple[Fitted, Table]:
+def fit_and_apply(step: Any, table: Table) -> tuple[Fitted, Table]:
     """Fit the step on these rows, and apply it to the same rows."""
     try:
         if isinstance(step, Wrapper):
@@ -163,7 +172,7 @@ def fit_and_apply(step: "Step", table: Table) -> tuple[Fitted, Table]:
         raise ValueError(f"Refitting on the validation rows failed. {error}") from error
 
 
-def fit_and_predict(model: "Step", train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
+def fit_and_predict(model: Any, train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
     """Only a model with preprocessing inside it has any use for the rule."""
     if isinstance(model, Wrapper):
         return model.fit_and_predict(train, valid, rule)
@@ -187,7 +196,7 @@ def fitted_twice(first: Fitted, second: Fitted, train: Table, valid: Table) -> A
     return Applied(replace(first, second_fit=second_fit), train, valid)
 
 
-def _ready_for(step: "Step", table: Table) -> Table:
+def _ready_for(step: Any, table: Table) -> Table:
     table = as_numbers(table)
     if table.has_gaps and not step.takes_gaps and (missing := gaps(table.x)).any():
         raise ValueError(
@@ -198,7 +207,7 @@ def _ready_for(step: "Step", table: Table) -> Table:
 
 
 def _frozen(value: Any) -> Any:
-    if not isinstance(value, np.ndarray):
+    if not isinstance(value, np.ndarray | sp.Expr):
         return value
     value = tidy(value)
     value.setflags(write=False)

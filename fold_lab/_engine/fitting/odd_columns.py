@@ -9,6 +9,8 @@ import numpy as np
 from ..inputs.options import require_option
 from ..inputs.table import Columns, Table, first_flagged
 from ..numbers.arithmetic import Array, gaps, is_noise, like, ordered, signs, sqrt, tidy
+from ..numbers.linear import squared_lengths
+from ..numbers.sums import deviations
 
 SMALLEST_VARIANCE = 1e-300
 
@@ -33,6 +35,14 @@ def is_constant(table: Table, centre: Array, variance: Array) -> Array:
                 "float. Change its units."
             )
     return is_noise(sqrt(variance), centre)
+
+
+def spread_about(x: Array, centre: Array) -> Array:
+    """x − centre; but 0 in a column that is constant, whose rounding noise would pass for data."""
+    spread = deviations(x, centre)
+    variance = tidy(squared_lengths(spread) / x.shape[-2])
+    constant = is_constant(Table(x, range(x.shape[-1])), centre, variance)
+    return np.where(constant[..., None, :], like(x, 0), spread) if constant.any() else spread
 
 
 def one_where(constant: Any, spread: Array) -> Array:

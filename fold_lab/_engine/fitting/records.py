@@ -6,21 +6,22 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from ...fold import Fold
-from ...steps.base import Step
 from ..inputs.describing import Displayed
 from ..inputs.frames import as_column
+from ..inputs.sides import Sides
 from ..inputs.table import Table
 from ..numbers.arithmetic import Array
-from .chain import as_steps, exposed, preprocessing_and_model, require_no_sampler
-from .fitted import Applied, Fitted, can_be_exact
+from .chain import as_steps, exposed, require_no_sampler
+from .fitted import Fitted, can_be_exact
 
 FitOn = Literal["train", "all", "each"]
 
 
-class Assessment(NamedTuple):
-    """A fitted model, its predictions for the held-out rows, and their error."""
+class Turn(NamedTuple):
+    """The fitted steps, the held-out rows as the model got them, and how it did on them."""
 
-    fitted: Fitted | None = None
+    fits: list[Fitted]
+    valid: Table
     predictions: Array | None = None
     error: Any = None
 
@@ -30,35 +31,33 @@ class Run(Displayed):
     """What a chain of steps did to a fold. Rows are numbered from 0, training rows first."""
 
     fit_on: FitOn
-    inputs: tuple[Table, Table]
-    stages: Sequence[Applied]  # one for each step before the model
-    assessment: Assessment
+    stages: Sequence[Sides]  # as given, and after each step before the model
+    turn: Turn
 
     @property
-    def outputs(self) -> tuple[Table, Table]:
-        return (self.stages[-1].train, self.stages[-1].valid) if self.stages else self.inputs
+    def inputs(self) -> Sides:
+        return self.stages[0]
 
     @property
     def train(self) -> Array:
-        return as_column(self.outputs[0].x)
+        return as_column(self.stages[-1][0].x)
 
     @property
     def valid(self) -> Array:
-        return as_column(self.outputs[1].x)
+        return as_column(self.turn.valid.x)
 
     @property
     def predictions(self) -> Array | None:
-        return self.assessment.predictions
+        return self.turn.predictions
 
     @property
     def error(self) -> Any:
-        return self.assessment.error
+        return self.turn.error
 
     @cached_property
     def fitted(self) -> tuple[Fitted, ...]:
         n, held_out = (side.row_count for side in self.inputs)
-        fits = [stage.fitted for stage in self.stages] + [self.assessment.fitted]
-        return tuple(fit.numbered(range(n), range(n, n + held_out)) for fit in fits if fit)
+        return tuple(fit.numbered(range(n), range(n, n + held_out)) for fit in self.turn.fits)
 
     @property
     def refitted(self) -> tuple[Fitted | None, ...]:
@@ -74,10 +73,8 @@ class Comparison(Displayed):
     leaked: Run
 
 
-def ready_to_run(
-    steps: Any, fold: Fold, fit_on: str
-) -> tuple[Sequence[Step], Step | None, Table, Table]:
-    """The preprocessing steps, the model, and both sides in the form that they need."""
+def ready_to_run(steps: Any, fold: Fold, fit_on: str) -> tuple[Sequence[Any], Table, Table]:
+    """The steps as a flat chain, and both sides in the form that they need."""
     if not isinstance(fold, Fold):
         raise ValueError("The second argument must be a fold: run(steps, Fold(train, valid)).")
     chain = as_steps(steps) if fit_on == "train" else exposed(as_steps(steps))
@@ -87,4 +84,4 @@ def ready_to_run(
         sides = fold.training, fold.validation
     else:
         sides = fold.in_floats() if can_be_exact(chain[:1]) else fold.as_given or fold.in_floats()
-    return (*preprocessing_and_model(chain), *sides)
+    return (chain, *sides)

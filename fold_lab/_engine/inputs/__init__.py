@@ -1,1 +1,1 @@
-"""Machinery: reading and checking input, and the table that it becomes."""
+"""Reading and checking input, and the table and the splits that it becomes."""

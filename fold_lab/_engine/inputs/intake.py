@@ -92,13 +92,13 @@ def with_response(table: Table, y: Any, role: str, keep_given: bool = False) -> 
     return table.changed(y=values, given_y=given)
 
 
-def response_column(table: Table) -> Array:
+def numeric_response(table: Table) -> Array:
     if table.y is None or table.has_text_labels:
         raise ValueError(
             "Each of fold_lab's own steps that reads y needs a numeric response. Pass y as "
             "numbers, such as 0 and 1. Only scikit-learn's steps and classifiers take text labels."
         )
-    return table.y[..., None]
+    return table.y
 
 
 def read_weights(weights: Any, table: Table) -> Array:

@@ -39,7 +39,7 @@ def _pandas_column(column: nw.Series[Any]) -> pd.Series:
     if dtype == nw.Boolean:
         return pd.Series(column.to_list(), dtype="boolean")
     if isinstance(dtype, nw.Enum):
-        return pd.Series(pd.Categorical(column.to_list(), dtype.categories))
+        return pd.Series(pd.Categorical(column.to_list(), dtype.categories, ordered=True))
     if dtype.is_float() or dtype in (nw.Date, nw.Datetime, nw.Duration):
         return pd.Series(column.to_numpy())
     return pd.Series(column.to_list(), dtype=object)

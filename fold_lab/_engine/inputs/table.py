@@ -24,6 +24,8 @@ class Table:
     weights: Array | None = None
     groups: Array | None = None
     given_y: Any = None  # y in the caller's own container, for scikit-learn
+    places: Array | None = None  # each row's place in a table that was preprocessed too early
+    scorer: Any = None  # like weights and groups, it carries over to an inner loop
     source: str = TRAINING
     has_gaps: bool = False
     foreign: bool = False
@@ -55,15 +57,11 @@ class Table:
 
     def take(self, rows: Array | slice, source: str = TRAINING) -> "Table":
         """These rows. An index array of shape (folds, rows) adds a batch axis."""
-        y, weights, groups = (
-            None if values is None else values[..., rows]
-            for values in (self.y, self.weights, self.groups)
-        )
+        fields = {name: getattr(self, name) for name in ("y", "weights", "groups", "places")}
+        taken = {name: values[..., rows] for name, values in fields.items() if values is not None}
         given_y = None if self.given_y is None else take_rows(self.given_y, rows)
         x = take_rows(self.x, rows) if self.foreign else _take_numbers(self.x, rows)
-        return self.changed(
-            x=x, y=y, weights=weights, groups=groups, given_y=given_y, source=source
-        )
+        return self.changed(x=x, given_y=given_y, source=source, **taken)
 
     def data_sets(self, which: int | slice) -> "Table":
         """Some members of a batch."""
@@ -97,7 +95,9 @@ def pool(train: Table, valid: Table) -> Table:
         given_y = stack_rows(train.given_y, valid.given_y)
     x = (stack_rows if train.foreign else _stack_numbers)(train.x, valid.x)
     has_gaps = train.has_gaps or valid.has_gaps
-    return Table(x, train.columns, y, None, None, given_y, ALL, has_gaps, train.foreign)
+    return Table(
+        x, train.columns, y, given_y=given_y, source=ALL, has_gaps=has_gaps, foreign=train.foreign
+    )
 
 
 def unpool(both: Table, train: Table, valid: Table) -> tuple[Table, Table]:

@@ -140,7 +140,7 @@ def ends(x: Array) -> tuple[Array, Array]:
     if is_exact(x):
         rows = np.moveaxis(x, -2, 0)
         return reduce(smaller, rows), reduce(larger, rows)
-    return np.fmin.reduce(x, axis=-2), np.fmax.reduce(x, axis=-2)
+    return x.min(axis=-2), x.max(axis=-2)
 
 
 def ordered(x: Array) -> Array:

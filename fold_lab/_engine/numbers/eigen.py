@@ -7,46 +7,42 @@ import numpy as np
 from . import exact_algebra
 from .arithmetic import ROUNDING, TIE, Array, comparable, is_exact, is_noise, is_tie, sqrt, tidy
 from .budget import TooHard
-from .linear import squared_lengths, times
-
-MAX_SHOWN_COLUMNS = 6  # the matrix is kept to be read, and would be huge for wide data
-
-
-class Covariance(NamedTuple):
-    """DᵀD / divisor, not yet multiplied out. D holds the deviations from the centre."""
-
-    deviations: Array
-    divisor: Array | int
-    centre: Array
+from .linear import NARROW, squared_lengths, times
 
 
 class Axes(NamedTuple):
     variances: Array
-    directions: Array
+    directions: Array  # one to a row
     total_variance: Array
     details: dict[str, Array]  # which directions are unique, and the matrix if it is small
 
 
-def principal_axes(covariance: Covariance, k: int) -> Axes:
-    """The k largest eigenvalues, and their eigenvectors as rows."""
-    x, divisor, centre = covariance
-    rows, columns = x.shape[-2:]
-    if not isinstance(divisor, int):  # a batch whose members have different numbers of rows
-        divisor = divisor[..., :1, None]
-    # XXᵀ has the same non-zero eigenvalues as XᵀX, and is the small one for wide data.
-    wide = columns > max(rows, MAX_SHOWN_COLUMNS)
-    matrix = tidy((times(x, x.mT) if wide else times(x.mT, x)) / divisor)
-    variances, vectors = _largest(matrix, k)
-    _require_rank(k, variances, centre, max(rows, columns))
-    if wide:
-        vectors = times(x.mT, vectors)
-        vectors = tidy(vectors / sqrt(squared_lengths(vectors))[..., None, :])
+def principal_axes(covariance: Array, k: int, x: Array, centre: Array) -> Axes:
+    """The k largest eigenvalues, and their eigenvectors. The rows x say how much is noise."""
+    variances, vectors = _largest(covariance, k)
+    _require_rank(k, variances, centre, max(x.shape[-2:]))
+    axes = _settled(covariance, k, variances, vectors)
+    if x.shape[-1] <= NARROW:
+        axes.details["covariance"] = covariance
+    return axes
+
+
+def principal_axes_of_wide(x: Array, centre: Array, divisor: int, k: int) -> Axes:
+    """The same, from DDᵀ: for deviations D, it has the non-zero eigenvalues of the huge DᵀD."""
+    deviations = tidy(x - centre[..., None, :])
+    products = tidy(times(deviations, deviations.mT) / divisor)
+    variances, vectors = _largest(products, k)
+    _require_rank(k, variances, centre, x.shape[-1])
+    vectors = times(deviations.mT, vectors)
+    vectors = tidy(vectors / sqrt(squared_lengths(vectors))[..., None, :])
+    return _settled(products, k, variances, vectors)
+
+
+def _settled(matrix: Array, k: int, variances: Array, vectors: Array) -> Axes:
     directions, unique = _settle_ties(variances, vectors.mT)
-    details = {"unique": unique[..., :k]}
-    if columns <= MAX_SHOWN_COLUMNS:
-        details["covariance"] = matrix
+    directions = _largest_entry_positive(directions[..., :k, :])
     total = matrix.diagonal(0, -2, -1).sum(axis=-1, keepdims=True)
-    return Axes(variances[..., :k], _largest_entry_positive(directions[..., :k, :]), total, details)
+    return Axes(variances[..., :k], directions, total, {"unique": unique[..., :k]})
 
 
 def _largest(matrix: Array, count: int) -> tuple[Array, Array]:

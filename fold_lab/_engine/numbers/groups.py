@@ -5,28 +5,31 @@ import numpy as np
 from .arithmetic import Array, like, to_float
 from .linear import for_each_row
 
+MAX_MEANS = 250_000  # in a batch, each of whose tables has a place for the groups of all
+
 
 def means_by_group(codes: Array, y: Array, otherwise: Array) -> tuple[Array, Array]:
     """The distinct codes, and each one's mean y: `otherwise` in a table that lacks the code."""
     codes = to_float(codes)
-    groups = np.unique(codes[~np.isnan(codes)])
+    groups = np.unique(codes)
     if np.abs(groups).max() >= 2**53:  # floats would merge neighbouring codes
         raise ValueError("These group numbers are too long. Renumber them with pd.factorize.")
     places, y = np.broadcast_arrays(groups.searchsorted(codes), y)
     tables: tuple[Array, ...] = np.indices(y.shape, sparse=True)[:-1]
-    shape = (*y.shape[:-1], len(groups) + 1)  # blank rows fall in the spare place at the end
+    shape = (*y.shape[:-1], len(groups))
+    if np.prod(shape) > max(MAX_MEANS, 2 * y.size):
+        raise ValueError("These tables have few groups in common. Take them one at a time.")
     totals, counts = np.full(shape, like(y, 0)), np.zeros(shape, dtype=int)
     np.add.at(totals, (*tables, places), y)
     np.add.at(counts, (*tables, places), 1)
-    return groups, np.where(counts, totals / counts.clip(min=1), for_each_row(otherwise))[..., :-1]
+    return groups, np.where(counts, totals / counts.clip(min=1), for_each_row(otherwise))
 
 
 def look_up(codes: Array, groups: Array, means: Array, otherwise: Array) -> Array:
-    """Each code's mean, or `otherwise` if it is not among the groups. A blank row stays blank."""
+    """Each code's mean, or `otherwise` if it is not among the groups."""
     codes = to_float(codes)
     places = groups.searchsorted(codes).clip(max=len(groups) - 1)
-    found = np.where(groups[places] == codes, entries(means, places), for_each_row(otherwise))
-    return np.where(np.isnan(codes), np.nan, found)
+    return np.where(groups[places] == codes, entries(means, places), for_each_row(otherwise))
 
 
 def entries(values: Array, places: Array) -> Array:

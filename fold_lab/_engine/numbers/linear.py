@@ -6,12 +6,30 @@ from . import exact_algebra
 from .arithmetic import Array, Number, is_exact, like, sqrt, tidy
 
 MAX_CONDITION = 1e13
+NARROW = 6  # columns: so few that their covariance matrix can be read
+NO_SINGLE_ANSWER = (
+    "Least squares has no single answer: there are too few rows, or some column is constant or a "
+    "combination of the others. Use a larger penalty, such as Ridge(penalty=1), or fewer columns."
+)
+
+_solve_exactly = np.vectorize(exact_algebra.solve, [object], signature="(n,n),(n,k)->(n,k)")
+
+
+def transposed(x: Array) -> Array:
+    return x.mT
+
+
+def is_wide(x: Array) -> bool:
+    """Would a matrix of columns × columns be larger than the table itself?"""
+    return bool(x.shape[-1] > max(x.shape[-2], NARROW))
 
 
 def times(a: Array, b: Array) -> Array:
     """The matrix product a @ b."""
     if is_exact(a):
         return np.vectorize(exact_algebra.product, [object], signature="(n,k),(k,m)->(n,m)")(a, b)
+    if a.ndim > 2 and a.strides[0] == a.itemsize and len(a) > 50:  # many data sets, side by side
+        return np.einsum("...ij,...jk->...ik", a, b)
     return a @ b
 
 
@@ -32,38 +50,45 @@ def for_each_row(number: Number | Array) -> Array:
     return np.asarray(number)[..., None]
 
 
-def solve_penalised(x: Array, y: Array, penalty: Number, weights: Array | None = None) -> Array:
-    """The β with (XᵀX + λI)β = Xᵀy, for y as a column. A weight multiplies its row's square."""
-    if weights is not None:
-        x, y = (tidy(side * sqrt(weights)[..., None]) for side in (x, y))
-    rows, columns = x.shape[-2:]
-    ridge = like(x, penalty) * np.eye(min(rows, columns), dtype=x.dtype)
+def inner(a: Array, b: Array) -> Array:
+    """The sum of the products of two vectors."""
+    return dot(a[..., None, :], b)[..., 0]
+
+
+def weighted(x: Array, y: Array, weights: Array | None) -> tuple[Array, Array]:
+    """A row times the root of its weight counts that many times in a sum of squares."""
+    if weights is None:
+        return x, y
+    return tidy(x * sqrt(weights)[..., None]), tidy(y * sqrt(weights))
+
+
+def penalised(products: Array, penalty: Number) -> Array:
+    """products + penalty·I, for a matrix such as XᵀX."""
+    if penalty == 0 and not is_exact(products) and _is_singular(products):
+        raise ValueError(NO_SINGLE_ANSWER)
+    return products + like(products, penalty) * np.eye(products.shape[-1], dtype=products.dtype)
+
+
+def solve(a: Array, b: Array) -> Array:
+    """The vector a⁻¹b, for a symmetric matrix a."""
     try:
-        if columns <= rows:
-            return _solve(times(x.mT, x) + ridge, times(x.mT, y), penalty == 0)[..., 0]
-        if penalty != 0:  # the same β from an n × n system, the small one for wide data
-            return times(x.mT, _solve(times(x, x.mT) + ridge, y, False))[..., 0]
+        return (_solve_exactly if is_exact(a) else np.linalg.solve)(a, b[..., None])[..., 0]
     except np.linalg.LinAlgError:
-        pass
-    raise ValueError(
-        f"Least squares has no single answer: among {rows} row(s) and {columns} column(s), "
-        "some column is constant or a combination of the others. "
-        "Use a larger penalty, such as Ridge(penalty=1), or drop that column."
-    )
+        if is_exact(a):
+            raise ValueError(NO_SINGLE_ANSWER) from None
+    # The penalty was lost in the rounding of huge sums of squares.
+    return dot(np.linalg.pinv(a, hermitian=True), b)
 
 
-def _solve(gram: Array, b: Array, may_be_singular: bool) -> Array:
-    """The x with gram @ x = b, for a symmetric matrix. Raises LinAlgError if it is singular."""
-    if is_exact(gram):
-        return np.vectorize(exact_algebra.solve, [object], signature="(n,n),(n,k)->(n,k)")(gram, b)
-    if may_be_singular:  # rounding hides a zero pivot, so look at the correlations' spectrum
-        lengths = np.sqrt(gram.diagonal(0, -2, -1))[..., None]
-        if not lengths.all():
-            raise np.linalg.LinAlgError("singular matrix")
-        spectrum = np.linalg.eigvalsh(gram / lengths / lengths.mT)
-        if (spectrum[..., 0] * MAX_CONDITION < spectrum[..., -1]).any():
-            raise np.linalg.LinAlgError("singular matrix")
-    try:
-        return np.linalg.solve(gram, b)
-    except np.linalg.LinAlgError:  # the penalty was lost in the rounding of huge sums of squares
-        return np.linalg.pinv(gram, hermitian=True) @ b
+def require_enough_rows(x: Array, penalty: Number) -> None:
+    if penalty == 0 and x.shape[-1] > x.shape[-2]:
+        raise ValueError(NO_SINGLE_ANSWER)
+
+
+def _is_singular(products: Array) -> bool:
+    """Rounding hides a zero pivot, so look at the spectrum of the correlations."""
+    lengths = np.sqrt(products.diagonal(0, -2, -1))[..., None]
+    if not lengths.all():
+        return True
+    spectrum = np.linalg.eigvalsh(products / lengths / lengths.mT)
+    return bool((spectrum[..., 0] * MAX_CONDITION < spectrum[..., -1]).any())

@@ -37,6 +37,11 @@ def simplest(x: Any) -> sp.Expr:
     return _factored(x) if x.free_symbols else _multiplied_out(x)
 
 
+def printable(x: sp.Expr) -> sp.Expr:
+    """x itself; but a decimal if Python would refuse to write out one of its whole numbers."""
+    return x.evalf(DIGITS) if any(_bits(part) > 14_000 for part in x.atoms(sp.Rational)) else x
+
+
 def dot(pairs: Iterable[tuple[sp.Expr, sp.Expr]]) -> sp.Expr:
     """The sum of the pairs' products."""
     pairs = list(pairs)

@@ -1,1 +1,1 @@
-"""Cross-validation: the K-fold loop, its splits and results, and tuning."""
+"""Running the loop: the doors to it, its one fast path, its scores and its results."""

@@ -1,17 +1,19 @@
 """Does the leak matter for this data, and which step is to blame? Move the split, and see."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..fitting.fitted import classifies
+from ..fitting.foreign import Foreign, give_a_seed
 from ..inputs.describing import Pictured
-from ..inputs.progress import with_progress
+from ..inputs.reshuffling import reshuffled
 from ..numbers.arithmetic import Array
-from .reshuffling import reshuffled
+from .places import places
 from .results import CrossValidation
+from .searching import Chooser
 from .study import read_study
 
 
@@ -35,22 +37,35 @@ def measure_leak(
     >>> leak.by_step.error.round(2).tolist(), round(leak.difference, 2)
     ([1.99, 0.95, 2.49], 0.5)
     """
-    study = read_study(steps, X, y, groups, sample_weight, exact=False).seeded()
-    if study.model is None:
+    study = read_study(steps, X, y, groups, sample_weight, scoring, exact=False)
+    if not (study.chain and study.chain[-1].is_model):
         raise ValueError("There is no score to compare. End the steps with a model.")
     if study.table.is_batch:
         raise ValueError("measure_leak takes one data set. For many, use cross_validate.")
-    shuffles = reshuffled(cv, repeats, study.table, classifies(study.model))
-    runner = study.runner(shuffles, scoring, "Cross-validating" if progress else None)
-    everywhere = runner.validate_everywhere(study.chain, study.table)
-    label = "Moving the split" if progress else None
-    names, results = zip(*with_progress(everywhere, len(study.chain), label), strict=True)
+    label = "Cross-validating" if progress else None
+    runner = study.runner(reshuffled(cv, repeats, study.table, study.classifies), label)
+    results: list[CrossValidation] = []
+    names = []
+    for place in places(_seeded(study.chain), study.table):
+        results.append(runner.validate_from(place, "all" if results else "train"))
+        names.append(place.after)
     if len(results) == 1:
         raise ValueError(
-            f"Nothing is fitted before {study.model!r}, so there is no leak to measure. Pass the "
-            "raw data, and the preprocessing as steps."
+            f"Nothing is fitted before {study.chain[-1]!r}, so there is no leak to measure. Pass "
+            "the raw data, and the preprocessing as steps."
         )
-    return MeasuredLeak(list(results), list(names), repeats)
+    return MeasuredLeak(results, names, repeats)
+
+
+def _seeded(chain: Sequence[Any]) -> list[Any]:
+    """With a seed for every random step, so that two runs differ by nothing else."""
+    steps = [step.seeded() if isinstance(step, Foreign) else copy(step) for step in chain]
+    for step in steps:
+        if isinstance(step, Chooser):
+            step.candidates = tuple(tuple(_seeded(candidate)) for candidate in step.candidates)
+            give_a_seed(inner := copy(step.cv))
+            step.cv = inner
+    return steps
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -77,7 +92,7 @@ class MeasuredLeak(Pictured):
     @property
     def values(self) -> Array:
         """At each place for the split: the score, or without `scoring` the error."""
-        return np.array([_by_fold(result).mean() for result in self.results])
+        return np.array([by_fold(result).mean() for result in self.results])
 
     @property
     def difference(self) -> float:
@@ -87,8 +102,8 @@ class MeasuredLeak(Pictured):
     def trials(self, result: CrossValidation) -> Array:
         """One value for each fold; or with `repeats`, the mean of each reshuffle."""
         if self.repeats == 1:
-            return _by_fold(result)
-        return _by_fold(result).reshape(self.repeats, -1).mean(axis=1)
+            return by_fold(result)
+        return by_fold(result).reshape(self.repeats, -1).mean(axis=1)
 
     @property
     def by_step(self) -> Any:
@@ -105,10 +120,13 @@ class MeasuredLeak(Pictured):
             "lowest": [each.min() for each in trials],
             "highest": [each.max() for each in trials],
         }
+        if self.repeats > 1:  # the range between reshuffles hides a far wider one
+            columns["lowest_fold"] = [by_fold(result).min() for result in self.results]
+            columns["highest_fold"] = [by_fold(result).max() for result in self.results]
         if self.local.scores is None:
             del columns["score"]
         return pd.DataFrame(columns, pd.RangeIndex(len(values), name="steps_before_split"))
 
 
-def _by_fold(result: CrossValidation) -> Array:
+def by_fold(result: CrossValidation) -> Array:
     return np.asarray(result.errors if result.scores is None else result.scores)

@@ -8,9 +8,6 @@ from ...steps.base import Step
 from ..fitting.chain import exposed, preprocessing_and_model
 from ..fitting.fitted import Fitted
 from ..inputs.table import Table
-from .searching import Chooser
-
-NOTHING = "nothing"
 
 
 class SplitPoint(NamedTuple):
@@ -20,11 +17,7 @@ class SplitPoint(NamedTuple):
     rest: Sequence[Step]
     table: Table
     raw: Table | None  # None once a sampler has changed the rows
-    after: str = NOTHING
-
-    @property
-    def fit_on(self) -> str:
-        return "train" if self.after == NOTHING else "all"
+    after: str = "nothing"
 
 
 def places(chain: Sequence[Step], table: Table) -> Iterator[SplitPoint]:
@@ -35,9 +28,10 @@ def places(chain: Sequence[Step], table: Table) -> Iterator[SplitPoint]:
     yield place
     for k, (fitted, whole) in enumerate(preprocess_first(preprocessing, table), start=1):
         rest = chain[k:] if k < len(chain) else apart[k:]
+        raw = None if getattr(fitted.step, "is_sampler", False) else place.raw
         name = type(getattr(fitted.step, "estimator", fitted.step)).__name__
-        place = SplitPoint((*place.done, fitted), rest, whole, table, name)
+        place = SplitPoint((*place.done, fitted), rest, whole, raw, name)
         yield place
-    if isinstance(model, Chooser) and model.has_preprocessing:
-        search, row_numbers = model.preprocessed_first(place.table)
-        yield SplitPoint(place.done, [search], row_numbers, table, "the steps inside Tune")
+    if getattr(model, "has_preprocessing", False):
+        search, whole = model.preprocessed_first(place.table)
+        yield place._replace(rest=[search], table=whole, after="the steps inside Tune")

@@ -34,6 +34,6 @@ def cross_validate(
     ([2, 3, 7], 14/3)
     """
     require_option("fit_on", fit_on, tuple(RULES))
-    study = read_study(steps, X, y, groups, sample_weight, exact)
-    runner = study.runner([cv], scoring, "Cross-validating" if progress else None)
+    study = read_study(steps, X, y, groups, sample_weight, scoring, exact)
+    runner = study.runner([cv], "Cross-validating" if progress else None)
     return runner.validate(study.chain, study.table, fit_on)

@@ -1,6 +1,6 @@
 """What cross-validation returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,44 +8,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..fitting.fitted import Fitted
-from ..fitting.records import Assessment
 from ..inputs.describing import Displayed
-from ..inputs.table import Table
-from ..numbers.arithmetic import Array, tidy
-from .splits import Split
+from ..inputs.on_demand import OnDemand
+from ..inputs.splits import Split
+from ..numbers import surds
+from ..numbers.arithmetic import Array, each, tidy
+from ..numbers.budget import TooHard
 
 
-class Outcome(NamedTuple):
-    """One turn of the loop: its fitted preprocessing, its model, and what that was asked about."""
+class Found(NamedTuple):
+    """What the turns of the loop gave."""
 
-    fits: list[Fitted]
-    assessment: Assessment
-    valid: Table
-
-    @property
-    def all_fits(self) -> list[Fitted]:
-        model = self.assessment.fitted
-        return [*self.fits, model] if model else self.fits
-
-
-class OnDemand(Sequence[Any]):
-    """A list whose items are made when they are asked for. It is pickled as a plain list."""
-
-    def __init__(self, make: Callable[[int], Any], count: int) -> None:
-        self._make, self._indexes = make, range(count)
-
-    def __len__(self) -> int:
-        return len(self._indexes)
-
-    def __getitem__(self, index: Any) -> Any:
-        k = self._indexes[index]
-        return [self._make(one) for one in k] if isinstance(k, range) else self._make(k)
-
-    def __reduce__(self) -> Any:
-        return list, (list(self),)
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} folds; look at one with [0]>"
+    fits: Sequence[Sequence[Fitted]]
+    predictions: Array | None = None  # fold after fold
+    errors: Array | None = None
+    scores: Array | None = None
 
 
 class ForEachDataSet(list[Any]):
@@ -78,8 +55,9 @@ class CrossValidation(Displayed):
     fits: Sequence[Sequence[Fitted]]
     fold_predictions: Array | None  # fold after fold
     errors: Array | None
-    scores: Array | None = None
-    scoring: str | None = None
+    scores: Array | None
+    scoring: str | None  # the name of the score
+    measure: str  # and of the error
 
     @property
     def row_count(self) -> int:
@@ -126,7 +104,7 @@ class CrossValidation(Displayed):
 
         sets, folds = self.set_count or 1, len(self.splits)
         columns = {
-            "train_rows": [len(split.train) for split in self.splits] * sets,
+            "train_rows": [split.train_count for split in self.splits] * sets,
             "valid_rows": [len(split.valid) for split in self.splits] * sets,
         }
         measures = {"error": self.errors, "score": self.scores}
@@ -150,7 +128,14 @@ class CrossValidation(Displayed):
 
 
 def _mean_of_folds(values: Array | None) -> Any:
-    return None if values is None else tidy(values.sum(axis=-1) / values.shape[-1])[()]
+    """Exact errors can each be short and their mean unwieldy. It is still no reason to refuse."""
+    if values is None:
+        return None
+    mean = values.sum(axis=-1) / values.shape[-1]
+    try:
+        return tidy(mean)[()]
+    except TooHard:
+        return each(surds.printable, mean)[()]
 
 
 def _times_seen_before(rows: Array) -> Array:

@@ -1,83 +1,136 @@
-"""A model that holds several candidate procedures, and what the leak means for it."""
+"""Behind Tune: its checks, its inner loop, and what the leak means for the steps inside it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ...loop import preprocess_first
+from ...procedure import fold_local, leaked, refitted
 from ...steps.base import Step
-from ..fitting.chain import exposed, require_no_sampler
-from ..fitting.fitted import Fitted, Wrapper, apply
-from ..inputs.table import ALL, Table
-from ..numbers.arithmetic import Array, is_exact
+from ..fitting.chain import as_steps, exposed, require_no_sampler
+from ..fitting.fitted import Fitted, Rule, Wrapper, apply, can_be_exact
+from ..fitting.records import Turn
+from ..inputs.splits import make_splits
+from ..inputs.table import ALL, Table, pool, unpool
+from ..numbers.arithmetic import TIE, Array, first_least, is_exact
+from .results import CrossValidation
+from .runner import Runner
 
-ROW_NUMBER = ("row number",)
+
+class Choice(NamedTuple):
+    best: int
+    measured: dict[str, Array]  # each candidate's error, and its score if there is one
+
+
+def inner_loop(
+    candidates: Any, table: Table, cv: Any, rule: Rule
+) -> Callable[..., CrossValidation]:
+    if table.y is None:
+        raise ValueError("Tune is a model, so it needs a response. Pass y.")
+    splits = make_splits(cv, table, candidates[0][-1].classifies, name="Inner fold")
+    runner, fit_on = Runner(splits, name="Inner fold"), "each" if rule is refitted else "train"
+    return lambda candidate: runner.validate(candidate, table, fit_on)
+
+
+def the_best(results: Sequence[CrossValidation], table: Table) -> Choice:
+    errors = np.array([result.error for result in results])
+    if not table.scorer:
+        y = None if results[0].measure == "share misclassified" else table.y
+        return Choice(first_least(errors, y), {"errors": errors})
+    scores = np.array([result.score for result in results])
+    best = np.isclose(scores, scores.max(), rtol=TIE, atol=0).argmax()
+    return Choice(int(best), {"errors": errors, "scores": scores})
 
 
 class Chooser(Wrapper, Step):
     """Once fitted, its `state` is the winner's fitted steps."""
 
     is_model = True
-    cv: Any
-    candidates: tuple[Sequence[Step], ...]
     # Set on a copy whose preprocessing is done already:
     original: "Chooser | None" = None
     rows_seen: Sequence[int] = ()
+
+    def __init__(self, candidates: Any, cv: Any = 3) -> None:
+        is_list = np.iterable(candidates) and not isinstance(candidates, dict)
+        self.candidates = tuple(map(as_steps, candidates)) if is_list else ()
+        self.cv = list(cv) if isinstance(cv, Iterator) else cv
+        if not self.candidates or not all(c and c[-1].is_model for c in self.candidates):
+            raise ValueError(
+                "Tune needs a list of candidates that end in a model: [[Standardize(), Ridge(1)]]."
+            )
+        self.classifies = self.candidates[0][-1].classifies
+        if any(candidate[-1].classifies != self.classifies for candidate in self.candidates):
+            raise ValueError("Tune cannot compare classifiers with regressors. Use one kind.")
+        self.can_be_exact = all(map(can_be_exact, self.candidates))
+
+    def __repr__(self) -> str:
+        return f"Tune({len(self.candidates)} candidates, cv={self.cv!r})"
+
+    def choose_and_predict(self, train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
+        raise NotImplementedError
+
+    def fit_table(self, table: Table) -> Fitted:
+        return self.fit_and_predict(table, table.take(slice(1)), fold_local)[0]
+
+    def fit_and_predict(self, train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
+        if train.is_batch or valid.is_batch:
+            raise ValueError("Tune takes one data set at a time. Use cross_validate.")
+        if rule is leaked and self.has_preprocessing:
+            search, both = self.preprocessed_first(pool(train, valid))
+            return search.fit_and_predict(*unpool(both, train, valid), fold_local)
+        try:
+            return self.choose_and_predict(train, valid, rule)
+        except ValueError as error:
+            raise ValueError(f"In the inner loop of Tune: {error}") from error
+
+    def record(self, train: Table, choice: Choice, winner: Turn) -> tuple[Fitted, Any]:
+        search, source = (self.original, ALL) if self.original else (self, train.source)
+        found = {**choice.measured, "best": choice.best, "chosen": search.candidates[choice.best]}
+        exact, fits = is_exact(choice.measured["errors"]), tuple(winner.fits)
+        fitted = Fitted(search, train.columns, found, source, exact, self.rows_seen, fits)
+        return fitted, winner.predictions
+
+    def apply(self, fitted: Fitted, table: Table) -> Table:
+        if fitted.state is None:
+            raise ValueError("Cross-validation keeps only Tune's choice. Use run or fit.")
+        for inner in fitted.state:
+            table = apply(inner.second_fit or inner, table)
+        return table
 
     @property
     def has_preprocessing(self) -> bool:
         return any(len(exposed(candidate)) > 1 for candidate in self.candidates)
 
     def preprocessed_first(self, whole: Table) -> tuple[Self, Table]:
-        """Each candidate preprocesses the whole table. The search then runs on row numbers."""
-        search, numbers = copy(self), np.arange(whole.row_count)[:, None]
+        """Each candidate preprocesses the whole table. In the search, it looks its rows up."""
+        search = copy(self)
         search.original, search.rows_seen = self, range(whole.row_count)
+        whole = whole.changed(places=np.arange(whole.row_count))
         search.candidates = tuple(_looking_up(exposed(steps), whole) for steps in self.candidates)
-        return search, whole.changed(x=numbers, columns=ROW_NUMBER, foreign=True)
-
-    def record(self, train: Table, errors: Array, best: int, fits: Sequence[Any]) -> Fitted:
-        search, source = (self.original, ALL) if self.original else (self, train.source)
-        parameters = {"errors": errors, "best": best, "chosen": search.candidates[best]}
-        exact = is_exact(errors)
-        return Fitted(search, train.columns, parameters, source, exact, self.rows_seen, tuple(fits))
-
-    def apply(self, fitted: Fitted, table: Table) -> Table:
-        return apply(*self.winner_and_its_input(fitted, table))
-
-    def winner_and_its_input(self, fitted: Fitted, table: Table) -> tuple[Fitted, Table]:
-        if fitted.state is None:
-            raise ValueError("Cross-validation keeps only Tune's choice. Use run or fit.")
-        *preprocessing, model = fitted.state
-        for inner in preprocessing:
-            table = apply(inner.second_fit or inner, table)
-        if isinstance(model.step, Chooser):
-            return model.step.winner_and_its_input(model, table)
-        return model, table
+        return search, whole
 
 
-class LookUp(Wrapper, Step):
-    """Turns row numbers into those rows of a table that has been preprocessed already."""
+class LookUp(Wrapper):
+    """Swaps rows for those same rows of a table that has been preprocessed already."""
 
-    def __init__(self, table: Table, fits: Sequence[Fitted]) -> None:
-        self.table, self.fits = table, fits
+    def __init__(self, table: Table, fits: Sequence[Fitted], can_be_exact: bool) -> None:
+        self.table, self.fits, self.can_be_exact = table, fits, can_be_exact
 
     def fit_table(self, table: Table) -> Fitted:
-        return Fitted(self, table.columns, {}, ALL)
+        return Fitted(self, table.columns, {}, ALL, table.exact)
 
     def apply(self, fitted: Fitted, table: Table) -> Table:
-        if table.columns is not ROW_NUMBER:
-            for inner in self.fits:  # new rows, which the table does not hold
-                table = apply(inner, table)
-            return table
-        found = self.table.take(np.asarray(table.x)[:, 0])
-        return table.changed(
-            x=found.x, columns=found.columns, has_gaps=found.has_gaps, foreign=found.foreign
-        )
+        if table.places is not None:
+            found = self.table.take(table.places, table.source)
+            return found.changed(y=table.y, given_y=table.given_y)
+        for inner in self.fits:  # new rows, which the table does not hold
+            table = apply(inner, table)
+        return table
 
 
-def _looking_up(candidate: Sequence[Step], whole: Table) -> Sequence[Step]:
+def _looking_up(candidate: Sequence[Any], whole: Table) -> tuple[Any, ...]:
     require_no_sampler(candidate)
     *preprocessing, model = candidate
     fits = []
@@ -86,4 +139,4 @@ def _looking_up(candidate: Sequence[Step], whole: Table) -> Sequence[Step]:
         fits.append(fitted)
     if isinstance(model, Chooser):
         model, whole = model.preprocessed_first(whole)
-    return LookUp(whole, fits), model
+    return LookUp(whole, fits, candidate[0].can_be_exact), model

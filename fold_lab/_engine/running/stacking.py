@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..fitting.fitted import Fitted
-from .results import CrossValidation, ForEachDataSet, OnDemand
+from ..inputs.on_demand import OnDemand
+from .results import CrossValidation, ForEachDataSet
 
 
 def stacked_results(results: list[CrossValidation]) -> CrossValidation:

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from copy import deepcopy
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -10,44 +9,25 @@ import numpy as np
 
 from ...steps.base import Step
 from ..fitting.chain import as_steps, preprocessing_and_model, require_no_sampler
-from ..fitting.fitted import can_be_exact, classifies, is_built_in, read_for
+from ..fitting.fitted import can_be_exact, is_built_in, read_for
 from ..inputs.intake import as_numbers, read_groups, read_weights, require_same_order, with_response
+from ..inputs.splits import Split, make_splits
 from ..inputs.table import Table
-from ..scikit.foreign import Foreign
-from ..scikit.nesting import family
 from .runner import Runner
-from .searching import Chooser
-from .splits import Split, make_splits
 
 
 class Study(NamedTuple):
-    steps: Any
     X: Any
     chain: Sequence[Step]
     table: Table
 
     @property
-    def model(self) -> Step | None:
-        return preprocessing_and_model(self.chain)[1]
+    def classifies(self) -> bool:
+        return bool(self.chain) and self.chain[-1].classifies
 
-    def seeded(self) -> "Study":
-        """With a seed for every random step, so that two runs differ by nothing else."""
-        if all(map(is_built_in, self.chain)):
-            return self
-        chain = deepcopy(self.chain)
-        _seed(chain)
-        return self._replace(chain=chain)
-
-    def runner(self, cvs: Sequence[Any], scoring: Any, label: str | None) -> Runner:
+    def runner(self, cvs: Sequence[Any], label: str | None) -> Runner:
         """A runner over the folds of each of these, one after another."""
-        scorer = None
-        if scoring is not None:
-            from ..scikit.scoring import Scorer
-
-            if self.model is None:
-                raise ValueError("scoring needs predictions. End the steps with a model.")
-            scorer = Scorer(scoring, self.steps)
-        stratify, built_in = classifies(self.model), all(map(is_built_in, self.chain))
+        stratify, built_in = self.classifies, all(map(is_built_in, self.chain))
 
         def split(table: Table, X: Any = None) -> list[Split]:
             return [one for cv in cvs for one in make_splits(cv, table, stratify, X, built_in)]
@@ -61,10 +41,12 @@ class Study(NamedTuple):
         splits = split(self.table, self.X)
         if stratify and not self.table.is_batch:
             _warn_of_unseen_classes(self.table.y, splits)
-        return Runner(splits, split_again, scorer, label)
+        return Runner(splits, split_again, label)
 
 
-def read_study(steps: Any, X: Any, y: Any, groups: Any, weights: Any, exact: bool) -> Study:
+def read_study(
+    steps: Any, X: Any, y: Any, groups: Any, weights: Any, scoring: Any, exact: bool
+) -> Study:
     chain = as_steps(steps)
     model = preprocessing_and_model(chain)[1]
     if exact and not can_be_exact(chain):
@@ -84,24 +66,13 @@ def read_study(steps: Any, X: Any, y: Any, groups: Any, weights: Any, exact: boo
         table = table.changed(groups=read_groups(groups, table.row_count))
     if weights is not None:
         table = table.changed(weights=read_weights(weights, table))
-    return Study(steps, X, chain, table)
+    if scoring is not None:
+        from .scoring import Scorer
 
-
-def _seed(chain: Sequence[Step]) -> None:
-    for step in chain:
-        if isinstance(step, Foreign):
-            for part, _ in family(step.estimator):
-                _give_a_seed(part)
-                _give_a_seed(getattr(part, "cv", None))
-        if isinstance(step, Chooser):
-            _give_a_seed(step.cv)
-            for candidate in step.candidates:
-                _seed(candidate)
-
-
-def _give_a_seed(random: Any) -> None:
-    if getattr(random, "random_state", 0) is None:
-        random.random_state = 0
+        if model is None:
+            raise ValueError("scoring needs predictions. End the steps with a model.")
+        table = table.changed(scorer=Scorer(scoring, steps))
+    return Study(X, chain, table)
 
 
 def _warn_of_unseen_classes(y: Any, splits: list[Split]) -> None:

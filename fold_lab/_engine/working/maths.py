@@ -157,9 +157,9 @@ class _TextPrinter(StrPrinter):
 @lru_cache(maxsize=2048)
 def _exact(value: sp.Expr, digits: int) -> Math:
     """`digits` is here so that the cache tells one precision from another."""
+    if value.is_Float or (value.is_Rational and len(str(value)) > 15):
+        return approximately(value)
     if value.is_Rational:
-        if len(str(value)) > 15:
-            return approximately(value)
         size = name(str(abs(value.p)))
         size = size if value.q == 1 else size / name(str(value.q))
         return size if value.p >= 0 else Math(f"−{size.text}", _signed(f"-{size.tex}"), SUM)

@@ -10,7 +10,7 @@ import sympy as sp
 from ...procedure import Comparison, Run
 from ...steps.base import Fitted
 from ...steps.reference import Reference
-from ..fitting.fitted import Applied, Wrapper, classifies
+from ..fitting.fitted import Wrapper
 from ..inputs.describing import describe
 from ..inputs.intake import as_numbers
 from ..inputs.options import require_option
@@ -94,10 +94,9 @@ def _labels(columns: list[dict[str, Line]]) -> list[str]:
 def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]]]:
     """Each step's title and lines."""
     parts = []
-    inputs = [run.inputs, *((stage.train, stage.valid) for stage in run.stages)]
     for k, fitted in enumerate(run.fitted):
         step = fitted.step.step if isinstance(fitted.step, Reference) else fitted.step
-        told, (train, valid) = account(step), inputs[k]
+        told, (train, valid) = account(step), run.stages[k]
         if not isinstance(step, Wrapper):
             train, valid = as_numbers(train), as_numbers(valid)
         with digits_to_tell_apart(*shown_columns(train, valid)):
@@ -112,7 +111,7 @@ def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]
             if step.is_model:
                 lines |= _predicted(told, run, valid, denominator)
             else:
-                lines |= _applied(told, run.stages[k], valid)
+                lines |= _applied(told, fitted.second_fit or fitted, valid, *run.stages[k + 1])
         parts.append((f"{k + 1}. {told.title}" if len(run.fitted) > 1 else told.title, lines))
     return parts
 
@@ -151,11 +150,10 @@ def rows_line(table: Table) -> Line:
     return pieces[:-1]
 
 
-def _applied(told: Account, stage: Applied, before: Table) -> Lines:
-    yield "training rows become", rows_line(stage.train)
-    after, fitted = stage.valid, stage.fitted.second_fit or stage.fitted
+def _applied(told: Account, fitted: Fitted, before: Table, train: Table, after: Table) -> Lines:
+    yield "training rows become", rows_line(train)
     # The formulas go by position, which a dropped column would shift.
-    in_place = len(after.columns) == len(fitted.step.output_columns(fitted))
+    in_place = told.formula and len(after.columns) == len(fitted.step.output_columns(fitted))
     few = after.row_count * len(after.columns) <= MAX_COLUMNS
     if not (told.formula and few and in_place):
         yield "validation rows become", rows_line(after)
@@ -170,7 +168,7 @@ def _applied(told: Account, stage: Applied, before: Table) -> Lines:
 
 def _predicted(told: Account, run: Run, before: Table, denominator: int | None) -> Lines:
     model, predictions, error, y = run.fitted[-1], np.asarray(run.predictions), run.error, before.y
-    if classifies(model.step):
+    if model.step.classifies:
         yield "predictions", [first_few(predictions, 8)]
         if error is not None:
             yield "share misclassified", equation(error)

@@ -18,7 +18,7 @@ from ...steps.winsorize import Winsorize
 from ...summaries import mean
 from ...tuning import Tune
 from ..fitting.odd_columns import ConstantRule
-from ..inputs.intake import response_column
+from ..inputs.intake import numeric_response
 from ..inputs.table import Table
 from ..numbers.arithmetic import Array, exact_number, gaps, tidy
 from ..running.results import ForEachDataSet
@@ -263,7 +263,7 @@ def fitting_ridge(step: Ridge) -> Account:
     penalty = number(exact_number(step.penalty))
 
     def learned(fitted: Fitted, seen: Table) -> Lines:
-        x, y = seen.x, response_column(seen)
+        x, y = seen.x, numeric_response(seen)[:, None]
         x_mean, y_mean = mean(x) if step.intercept == "fit" else 0 * x[0], mean(y)
         if not fitted.exact:
             x_mean = _zero_if_noise(x_mean, x.std(axis=0))

@@ -6,7 +6,7 @@ from ...steps.base import Fitted
 from ...steps.group_mean import GroupMean
 from ...steps.select import BestPredictors
 from ..inputs.columns import position_of
-from ..inputs.intake import response_column
+from ..inputs.intake import numeric_response
 from ..inputs.table import Table
 from ..numbers.arithmetic import to_float
 from .maths import counted, decimal, equation, first_few, number
@@ -16,7 +16,7 @@ from .steps import MAX_COLUMNS, Account, Lines, account, columns_of, mean_formul
 @account.register
 def averaging_groups(step: GroupMean) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
-        place, y = position_of(step.column, fitted.columns), response_column(seen)[:, 0]
+        place, y = position_of(step.column, fitted.columns), numeric_response(seen)
         codes, column = to_float(seen.x[:, place]), fitted.columns[place]
         noun = column if isinstance(column, str) else "group"
         for group, mean in zip(fitted.groups[:MAX_COLUMNS], fitted.means, strict=False):
@@ -34,7 +34,7 @@ def selecting(step: BestPredictors) -> Account:
         xy, xx, yy = fitted.s_xy, fitted.s_xx, fitted.s_yy
         for j, of in columns_of(fitted):
             formula = number(xy[j]).squared() / (number(xx[j]) * number(yy[0]))
-            constant = xx[j] * yy[0] == 0
+            constant = xx[j] == 0 or yy[0] == 0
             yield f"r²{of}", equation(0) if constant else equation(formula, fitted.r_squared[j])
         names = [fitted.columns[j] for j in np.ravel(fitted.kept)]
         yield "kept", [first_few([n if isinstance(n, str) else f"column {n}" for n in names])]

@@ -102,13 +102,13 @@ def cross_validation_sheet(result: CrossValidation) -> Sheet:
     if result.set_count:
         caption += f", in each of {result.set_count} data sets."
         if result.error is not None:
-            caption += f" Mean error {decimal(result.error.mean())}."
+            caption += f" On average, the {result.measure} is {decimal(result.error.mean())}."
         return Sheet([""], [], caption)
     caption += "."
     if result.error is not None:
         error = number(result.error)
         shown = f"≈ {error.text}" if error.rounded else error.text
-        caption += f" Error {shown}, the mean over the folds."
+        caption += f" {result.measure.capitalize()} {shown}, averaged over the folds."
     if result.score is not None:
         caption += f" Score ({result.scoring}) {decimal(result.score)}."
     first = result.folds[0]

@@ -7,7 +7,8 @@ import numpy as np
 import sympy as sp
 
 from ... import simulations
-from ..._engine.screening import KEPT, folds_of, selections, squared_distances
+from ..._engine.inputs.splits import deal
+from ..._engine.screening import FOLDS, KEPT, selections, squared_distances
 from ..._engine.working.runs import HEADINGS
 from ..._engine.working.sheet import Row, Sheet
 from ...procedure import FitOn
@@ -53,7 +54,8 @@ class OneFold(NamedTuple):
 def _one_fold() -> OneFold:
     """The first fold of the first data set."""
     (table,), (labels,) = simulations.pure_noise(1)
-    (train, valid), *_ = folds_of(np.arange(len(labels)))
+    first = deal(len(labels), FOLDS)[0]
+    train, valid = first.train, first.valid
     leanings = {side: _leanings(table, labels, train, side) for side in _errors()}
     return OneFold(labels, train, valid, leanings)
 

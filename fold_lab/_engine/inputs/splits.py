@@ -1,37 +1,28 @@
 """Which rows each fold holds out, checked before anything is fitted."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from numbers import Integral
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..inputs.intake import require_same_order
-from ..inputs.table import VALIDATION, Table
 from ..numbers.arithmetic import Array, has_gap, to_float
+from .forward import ForwardInTime
+from .intake import require_same_order
+from .table import Table
 
 MAX_ORDERED_ROWS = 500_000  # where order has no effect, only so many training rows are kept in it
 
 
-class Splitting(Protocol):
-    """One split, or a stack of them."""
-
-    def sides(self, table: Table) -> tuple[Table, Table]: ...
-
-
-@dataclass(frozen=True)
-class Split:
+class Split(NamedTuple):
     """Training rows are all the others, unless they are `listed`, or `marked` by one bit each."""
 
     row_count: int
+    train_count: int
     valid: Array
     listed: Array | None = None
     marked: Array | None = None
-
-    @property
-    def trains_on_the_rest(self) -> bool:
-        return self.listed is None and self.marked is None
 
     @property
     def train(self) -> Array:
@@ -43,14 +34,26 @@ class Split:
         held_out[self.valid] = True
         return (~held_out).nonzero()[0]
 
-    def sides(self, table: Table) -> tuple[Table, Table]:
-        return table.take(self.train), table.take(self.valid, VALIDATION)
+
+class Bundle(NamedTuple):
+    """Splits of one size. Their rows are stacked, so that they can go through the loop together."""
+
+    splits: Sequence[Split]
+
+    @property
+    def train(self) -> Array:
+        return np.array([split.train for split in self.splits])
+
+    @property
+    def valid(self) -> Array:
+        return np.array([split.valid for split in self.splits])
 
 
-class Dated(tuple[Array, Array]):
-    """A (train, valid) pair that keeps the column it was made from, to be checked against X."""
-
-    periods: Any
+def deal(n: int, count: int) -> list[Split]:
+    """That many folds of n rows, in order. Where they cannot be equal, the first are longer."""
+    size, longer = divmod(n, count)
+    rows, starts = np.arange(n), [k * size + min(k, longer) for k in range(count + 1)]
+    return [Split(n, n - (end - start), rows[start:end]) for start, end in pairwise(starts)]
 
 
 def make_splits(
@@ -70,19 +73,18 @@ def make_splits(
     if isinstance(cv, Integral | str):
         count = _fold_count(cv, n, codes)
         stratify = stratify and can_stratify(table) and cv != "loo"
-        # Its releases break ties between groups differently, so scikit-learn deals for its steps.
-        if not stratify and (codes is None or built_in):
-            held_out = _runs_of_rows(n, count) if codes is None else _whole_groups(codes, count)
-            return [Split(n, valid) for valid in held_out]
+        if codes is None and not stratify:
+            return deal(n, count)
         cv = k_fold_splitter(codes is not None, stratify)(count)
+    if isinstance(cv, ForwardInTime):
+        cv.require_rows(X, n)
     if hasattr(cv, "split"):
         cv = _ask_splitter(cv, table, X)
     if not isinstance(cv, Iterable):
         raise ValueError(f'cv is {cv!r}. Use a count, "loo", a splitter, or (train, valid) pairs.')
     splits = []
     for number, pair in enumerate(cv, start=1):
-        _require_these_rows(pair, X, n)
-        train, valid = _checked(pair, f"{name} {number}", table, codes)
+        train, valid = _checked(pair, f"{name} {number}", table, codes, X)
         splits.append(_compact(n, train, valid, not built_in or number * n <= MAX_ORDERED_ROWS))
     if not splits:
         raise ValueError("cv holds no folds. A generator can be used only once: pass a list.")
@@ -129,24 +131,6 @@ def _fold_count(cv: Any, n: int, codes: Array | None) -> int:
     return count
 
 
-def _runs_of_rows(n: int, count: int) -> list[Array]:
-    """As KFold deals them, with no need to import scikit-learn."""
-    size, longer = divmod(n, count)
-    rows, starts = np.arange(n), [k * size + min(k, longer) for k in range(count + 1)]
-    return [rows[starts[k] : starts[k + 1]] for k in range(count)]
-
-
-def _whole_groups(codes: Array, count: int) -> list[Array]:
-    """As GroupKFold deals them: the largest group left goes to the smallest fold so far."""
-    sizes = np.bincount(codes)
-    fold_of, fold_sizes = np.empty_like(sizes), np.zeros(count, dtype=int)
-    for group in sizes.argsort(kind="stable")[::-1].tolist():
-        fold_of[group] = fold = fold_sizes.argmin()
-        fold_sizes[fold] += sizes[group]
-    rows, ends = fold_of[codes].argsort(kind="stable"), fold_sizes.cumsum().tolist()
-    return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-
-
 def _ask_splitter(splitter: Any, table: Table, X: Any) -> Iterable[Any]:
     y = table.y
     if y is not None and y.ndim > 1:
@@ -162,25 +146,10 @@ def _ask_splitter(splitter: Any, table: Table, X: Any) -> Iterable[Any]:
     return splitter.split(X, y, table.groups)
 
 
-def _require_these_rows(pair: Any, X: Any, n: int) -> None:
-    """Masks and periods are matched to the rows by position, like y."""
-    if isinstance(pair, Dated):
-        require_same_order(X, pair.periods, "periods")
-        if len(pair.periods) != n:
-            raise ValueError(
-                f"There are {len(pair.periods)} periods for {n} rows. Give one for each row. An "
-                "inner loop sees only training rows: sort them by time, and use TimeSeriesSplit."
-            )
-    elif isinstance(pair, list | tuple):
-        for side in pair:
-            if getattr(side, "dtype", None) == np.dtype(bool):
-                require_same_order(X, side, "mask")
-
-
-def _checked(pair: Any, name: str, table: Table, codes: Array | None) -> tuple[Array, Array]:
+def _checked(pair: Any, name: str, table: Table, codes: Any, X: Any) -> tuple[Array, Array]:
     if not isinstance(pair, Iterable) or len(sides := list(pair)) != 2:
         raise ValueError(f"{name} is not a pair. Give (training rows, validation rows).")
-    train, valid = (_row_numbers(side, name, table.row_count) for side in sides)
+    train, valid = (_row_numbers(side, name, table.row_count, X) for side in sides)
     times_held_out = np.bincount(valid, minlength=table.row_count)
     if (both := train[times_held_out[train] > 0]).size:
         raise ValueError(f"{name} has row {both[0]} on both sides. Keep it on one.")
@@ -198,9 +167,10 @@ def _checked(pair: Any, name: str, table: Table, codes: Array | None) -> tuple[A
     return train, valid
 
 
-def _row_numbers(side: Any, name: str, n: int) -> Array:
+def _row_numbers(side: Any, name: str, n: int, X: Any) -> Array:
     rows = np.array(side, ndmin=1)
     if rows.dtype == bool and rows.shape == (n,):
+        require_same_order(X, side, "mask")
         rows = np.flatnonzero(rows)
     if rows.size == 0:
         raise ValueError(f"{name} has an empty side. Give each side at least one row.")
@@ -211,11 +181,8 @@ def _row_numbers(side: Any, name: str, n: int) -> Array:
 
 def _compact(n: int, train: Array, valid: Array, keep_order: bool) -> Split:
     """Stored so that many folds need not take more memory than the data."""
-    if keep_order and not (train[1:] > train[:-1]).all():
-        return Split(n, valid, listed=train)
     times_used = np.bincount(train, minlength=n)
-    if times_used.max() > 1:
-        return Split(n, valid, listed=train)
-    if len(train) + len(valid) == n:
-        return Split(n, valid)
-    return Split(n, valid, marked=np.packbits(times_used))
+    if times_used.max() > 1 or (keep_order and not (train[1:] > train[:-1]).all()):
+        return Split(n, len(train), valid, listed=train)
+    marked = None if len(train) + len(valid) == n else np.packbits(times_used)
+    return Split(n, len(train), valid, marked=marked)

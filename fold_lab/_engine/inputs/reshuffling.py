@@ -5,9 +5,9 @@ from inspect import signature
 from numbers import Integral
 from typing import Any
 
-from ..inputs.options import require_count
-from ..inputs.table import Table
+from .options import require_count
 from .splits import can_stratify, k_fold_splitter
+from .table import Table
 
 
 def reshuffled(cv: Any, repeats: int, table: Table, stratify: bool) -> list[Any]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from ..inputs.splits import make_splits
 from ..inputs.table import Table
-from ..running.splits import make_splits
 
 # These hand every row, in order, to the estimators inside them.
 KEEP_THE_ROWS = {
@@ -46,6 +46,15 @@ def family(value: Any, *parents: Any) -> Iterator[tuple[Any, tuple[Any, ...]]]:
     elif hasattr(value, "get_params") and not isinstance(value, type) and not is_frozen(value):
         yield value, parents
         yield from family(value.get_params(deep=False), *parents, value)
+
+
+def holds_own_code(estimator: Any) -> bool:
+    """scikit-learn's own estimators transform and predict each row by itself."""
+    return any(
+        not type(part).__module__.startswith(("sklearn.", "imblearn."))
+        or type(part).__name__ in ("FunctionTransformer", "FrozenEstimator")
+        for part in (estimator, *(part for part, _ in family(estimator)))
+    )
 
 
 def hidden_preprocessing(model: Any) -> Any:
@@ -100,6 +109,18 @@ def _require_every_row(part: Any, parents: tuple[Any, ...]) -> None:
                 "loop therefore cannot keep groups together. Use a model with no loop of its own "
                 "there, or nest the loops with Tune."
             )
+
+
+def routed(consumer: Any, method: str, weights: Any) -> dict[str, Any] | None:
+    """With metadata routing on, scikit-learn says who gets the weights, and under what name."""
+    from sklearn import get_config
+    from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping
+
+    if not get_config()["enable_metadata_routing"]:
+        return None
+    router = MetadataRouter("cross_validate")
+    router.add(it=consumer, method_mapping=MethodMapping().add(caller="fit", callee=method))
+    return dict(router.route_params(caller="fit", params={"sample_weight": weights}).it[method])
 
 
 def weight_keyword(model: Any) -> str | None:

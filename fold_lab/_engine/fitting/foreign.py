@@ -1,29 +1,38 @@
 """A transformer, sampler or model of scikit-learn's kind, used as a step."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from copy import deepcopy
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from ...steps.base import Step
-from ..fitting.fitted import Fitted, Parameters, Wrapper
 from ..inputs.frames import as_column, as_pandas, copy_of, shape_of
 from ..inputs.intake import as_numbers, columns_of, with_response
 from ..inputs.table import VALIDATION, Columns, Table, first_flagged
-from .nesting import bind_groups, hidden_preprocessing, is_frozen, weight_keyword
+from .fitted import Fitted, Parameters, Wrapper
+from .nesting import (
+    bind_groups,
+    family,
+    hidden_preprocessing,
+    holds_own_code,
+    is_frozen,
+    routed,
+    weight_keyword,
+)
 
 STORED_ROWS = {"support_vectors_", "X_fit_", "X_train_", "y_train_", "embedding_"}
 NOT_PARAMETERS = STORED_ROWS | {"n_samples_seen_", "n_iter_", "refit_time_", "best_index_"}
 
 
-class Foreign(Wrapper, Step):
+class Foreign(Wrapper):
     """Each fit is made on a fresh copy, so that no fold can learn from another."""
 
     can_be_exact = False
     settings_checked = False  # by a first fit, so that later ones need not check them again
+    is_seeded = False
 
     def __init__(self, estimator: Any, last: bool) -> None:
         from sklearn.base import clone, is_classifier, is_regressor
@@ -40,6 +49,7 @@ class Foreign(Wrapper, Step):
         predicts = last and (is_classifier(estimator) or is_regressor(estimator))
         self.is_model = predicts or not transforms
         self.classifies = predicts and is_classifier(estimator)
+        self.may_look_ahead = not self.is_sampler and holds_own_code(self.estimator)
         if not (predicts or transforms or hasattr(estimator, "predict")):
             raise ValueError(
                 f"{self!r} can neither transform nor predict new rows, so it cannot be "
@@ -49,13 +59,22 @@ class Foreign(Wrapper, Step):
     def __repr__(self) -> str:
         return " ".join(repr(self.estimator).split())
 
-    def taken_apart(self, alone: bool) -> list[Step]:
+    def seeded(self) -> "Foreign":
+        step = deepcopy(self)
+        step.is_seeded = True
+        for part, _ in family(step.estimator):
+            give_a_seed(part)
+            give_a_seed(getattr(part, "cv", None))
+        return step
+
+    def taken_apart(self, alone: bool) -> list["Foreign"]:
         """This model as preprocessing and a plain model, or a refusal if that cannot be done."""
         from sklearn.feature_selection import RFE
 
         if isinstance(self.estimator, RFE):  # it selects columns, then fits its estimator on them
             model = Foreign(self.estimator.estimator, last=True)
-            return [Foreign(self.estimator, last=False), *model.taken_apart(alone=False)]
+            parts = [Foreign(self.estimator, last=False), *model.taken_apart(alone=False)]
+            return [part.seeded() for part in parts] if self.is_seeded else parts
         name, hidden = type(self.estimator).__name__, hidden_preprocessing(self.estimator)
         if hidden is not None:
             raise ValueError(
@@ -76,13 +95,8 @@ class Foreign(Wrapper, Step):
             raise ValueError(
                 f"The response holds text, which {self!r} cannot predict. Use a classifier."
             )
-        weights = {}
-        if self.is_model and table.weights is not None:
-            if not (keyword := weight_keyword(self.estimator)):
-                raise self._takes_no_weights()
-            weights[keyword] = table.weights.copy()
         estimator = self._fresh(table)
-        self._call(estimator.fit, table, _response(table), **weights)
+        self._call(estimator.fit, table, _response(table), **self._weights("fit", table))
         return self._fitted(estimator, table)
 
     def fit_and_apply(self, table: Table) -> tuple[Fitted, Table]:
@@ -92,7 +106,8 @@ class Foreign(Wrapper, Step):
             return super().fit_and_apply(table)
         # Not fit and then transform: TargetEncoder, for one, treats its own rows differently.
         estimator = self._fresh(table)
-        x = self._call(estimator.fit_transform, table, _response(table))
+        weights = self._weights("fit_transform", table)
+        x = self._call(estimator.fit_transform, table, _response(table), **weights)
         return self._fitted(estimator, table), _output(x, estimator, table)
 
     def apply(self, fitted: Fitted, table: Table) -> Table:
@@ -115,7 +130,7 @@ class Foreign(Wrapper, Step):
         sampler = self._fresh(table)
         x, y = self._call(sampler.fit_resample, table, _response(table))
         fitted = Fitted(self, table.columns, {}, table.source, state=sampler)
-        resampled = Table(x, table.columns, source=table.source, foreign=True)
+        resampled = Table(x, table.columns, scorer=table.scorer, source=table.source, foreign=True)
         if hasattr(sampler, "sample_indices_"):
             copied = table.take(sampler.sample_indices_)
             resampled = resampled.changed(weights=copied.weights, groups=copied.groups)
@@ -127,6 +142,17 @@ class Foreign(Wrapper, Step):
         elif table.groups is not None:
             resampled = resampled.changed(groups=np.full(resampled.row_count, np.nan))
         return fitted, with_response(resampled, y, "y", keep_given=True)
+
+    def _weights(self, method: str, table: Table) -> dict[str, Any]:
+        if table.weights is None:
+            return {}
+        if (requested := routed(self.estimator, method, table.weights.copy())) is not None:
+            return requested
+        if not self.is_model:
+            return {}
+        if not (keyword := weight_keyword(self.estimator)):
+            raise self._takes_no_weights()
+        return {keyword: table.weights.copy()}
 
     def _takes_no_weights(self) -> ValueError:
         return ValueError(
@@ -151,7 +177,10 @@ class Foreign(Wrapper, Step):
 
         x = container(table)
         try:
-            with config_context(skip_parameter_validation=self.settings_checked or None):
+            with (
+                config_context(skip_parameter_validation=self.settings_checked or None),
+                _numpy_seeded() if self.is_seeded else nullcontext(),
+            ):
                 return method(copy_of(x), *rest, **options)  # a transformer may work in place
         except Exception as error:
             # Some steps want a flat column and some a table; some know no frame but pandas.
@@ -167,6 +196,22 @@ class Foreign(Wrapper, Step):
                     f"{column} has a gap, which {self!r} cannot take. Put Impute() before it."
                 ) from error
             raise
+
+
+def give_a_seed(random: Any) -> None:
+    if getattr(random, "random_state", 0) is None:
+        random.random_state = 0
+
+
+@contextmanager
+def _numpy_seeded() -> Iterator[None]:
+    """For what shuffles and takes no seed, as TargetEncoder does."""
+    state = np.random.get_state()
+    np.random.seed(0)
+    try:
+        yield
+    finally:
+        np.random.set_state(state)
 
 
 def container(table: Table) -> Any:

@@ -1,5 +1,6 @@
 """scikit-learn's scorers, on a fold's fitted steps."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,11 +10,12 @@ from sklearn.base import BaseEstimator, RegressorMixin, is_regressor
 from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from ..fitting.fitted import Fitted
+from ..fitting.fitted import Fitted, apply
+from ..fitting.foreign import Foreign, container
+from ..fitting.nesting import is_pipeline, routed
+from ..fitting.records import Turn
 from ..inputs.table import Table
 from ..numbers.arithmetic import Array, to_float
-from .foreign import Foreign, container
-from .nesting import is_pipeline
 
 # These metrics score each column on its own, so one call serves all the folds of one size.
 BY_COLUMN = {
@@ -34,7 +36,8 @@ class OurStep(RegressorMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Any:
-        return to_float(self.fitted.apply(X))
+        rows = self.fitted.apply(X)
+        return to_float(rows) if self.fitted.exact else rows
 
     def predict(self, X: Any) -> Any:
         return self.transform(X)
@@ -60,27 +63,32 @@ class Scorer:
         if getattr(scoring, "__module__", "").startswith("sklearn.") and not _is_stock(scoring):
             raise ValueError("scoring is a metric. Pass its name, or make_scorer(metric).")
         self.scorer = get_scorer(scoring)
-        self.name = scoring if isinstance(scoring, str) else "score"
-        self.is_stock = _is_stock(self.scorer)
+        self.is_stock, self.may_decline = _is_stock(self.scorer), _is_stock(scoring)
+        self.name = scoring if isinstance(scoring, str) else _name(scoring)
+        self.metric: Any = BY_COLUMN.get(scoring) if isinstance(scoring, str) else None
         self.step_names = [name for name, _ in steps.steps] if is_pipeline(steps) else []
 
-    def __call__(
-        self, fits: Sequence[Fitted], raw: Table, model: Fitted, rows: Table, predictions: Array
-    ) -> float:
-        """`raw` is the held-out rows as they came, and `rows` is what the model was given."""
+    def __call__(self, turn: Turn, done: Sequence[Fitted], raw: Table) -> float:
+        """`done` was fitted before the split, and `raw` is the held-out rows as they came."""
+        fits, rows = turn.fits, turn.valid
+        while isinstance(fits[-1].state, tuple):  # Tune gives way to its winner
+            winner, fits = fits[-1].state, [*fits[:-1], *fits[-1].state]
+            for inner in winner[:-1]:
+                rows = apply(inner.second_fit or inner, rows)
+        model, fits = fits[-1], [*done, *fits]
         estimator = _as_estimator(model)
         if self.is_stock and is_regressor(estimator):
-            estimator, rows = Predicted(), rows.changed(x=to_float(predictions), foreign=True)
+            made = to_float(np.asarray(turn.predictions))
+            estimator, rows = Predicted(), rows.changed(x=made, foreign=True)
         # A stock scorer only asks for predictions. One's own may read the raw rows, or any step.
         if (len(fits) > 1 or self.step_names) and not self.is_stock:
             if any(fitted.second_fit for fitted in fits):
                 raise ValueError('fit_on="each" needs a scorer\'s name, or one from make_scorer.')
             estimator, rows = self._pipeline([_as_estimator(fitted) for fitted in fits]), raw
         rows = rows.in_floats()
-        weights = {} if raw.weights is None else {"sample_weight": to_float(raw.weights)}
         y = rows.y if rows.given_y is None else rows.given_y
         try:
-            return float(self.scorer(estimator, container(rows), y, **weights))
+            return self._defined(self.scorer(estimator, container(rows), y, **self._weights(raw)))
         except TypeError as error:
             if "sample_weight" not in str(error):
                 raise
@@ -96,37 +104,43 @@ class Scorer:
                 "classifier that does, or a score of predictions such as accuracy."
             ) from error
 
-    def takes_folds_together(self, table: Table) -> bool:
-        return self.name in BY_COLUMN and table.weights is None and not table.exact
+    def takes_bundles(self, table: Table) -> bool:
+        return self.metric is not None and table.weights is None
 
-    def of_predictions(self, made: Array, table: Table, held_out: list[Array]) -> Array:
-        """Each fold's score, from the predictions of all folds. An error goes unexplained here."""
-        assert table.y is not None
-        sizes = np.array([len(rows) for rows in held_out])
+    def of_bundle(self, turn: Turn) -> Array:
+        y, predictions = np.broadcast_arrays(np.asarray(turn.valid.y), np.asarray(turn.predictions))
+        columns = (values.reshape(-1, y.shape[-1]).T for values in (y, predictions))
         with config_context(skip_parameter_validation=True):
-            if self.takes_folds_together(table):
-                return self._folds_as_columns(table.y[np.concatenate(held_out)], made, sizes)
-            scores, by_fold = [], np.split(made, sizes.cumsum()[:-1])
-            for rows, predictions in zip(held_out, by_fold, strict=True):
-                weights = {} if table.weights is None else {"sample_weight": table.weights[rows]}
-                try:
-                    scores.append(self.scorer(Predicted(), predictions, table.y[rows], **weights))
-                except (TypeError, AttributeError) as error:
-                    raise ValueError(error) from error
-        return np.array(scores, dtype=float)
+            scores = self._defined(self.metric(*columns, multioutput="raw_values"))
+        return (-scores if self.name.startswith("neg_") else scores).reshape(y.shape[:-1])
 
-    def _folds_as_columns(self, y: Array, made: Array, sizes: Array) -> Array:
-        scores = np.empty(len(sizes))
-        for size in set(sizes.tolist()):
-            folds = sizes == size
-            columns = (values[folds.repeat(sizes)].reshape(-1, size).T for values in (y, made))
-            scores[folds] = BY_COLUMN[self.name](*columns, multioutput="raw_values")
-        return -scores if self.name.startswith("neg_") else scores
+    def _defined(self, scores: Any) -> Any:
+        if np.isnan(scores := np.float64(scores)).any():
+            raise ValueError(
+                f"{self.name} is undefined on this fold, which may hold one row, or one class. Use "
+                "fewer, larger folds (a count as cv stratifies), or a score that one row can have."
+            )
+        return scores
+
+    def _weights(self, rows: Table) -> dict[str, Any]:
+        if rows.weights is None:
+            return {}
+        weights = to_float(rows.weights)
+        requested = routed(self.scorer, "score", weights) if self.may_decline else None
+        return {"sample_weight": weights} if requested is None else requested
 
     def _pipeline(self, parts: list[Any]) -> Pipeline:
         if len(self.step_names) == len(parts):
             return Pipeline(list(zip(self.step_names, parts, strict=True)))
         return make_pipeline(*parts)
+
+
+def _name(scorer: Any) -> str:
+    """As scikit-learn would name it, with "neg_" for a loss whose sign it has turned."""
+    if made := re.match(r"make_scorer\((\w+)(, greater_is_better=False)?", repr(scorer)):
+        return f"neg_{made[1]}" if made[2] else made[1]
+    name = getattr(scorer, "__name__", "")
+    return name if name.isidentifier() else "score"
 
 
 def _is_stock(scorer: Any) -> bool:
