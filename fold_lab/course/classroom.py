@@ -5,9 +5,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .. import Fold, Standardize, compare, cross_validate, simulations
+from .. import simulations
+from .._engine.running.resampling import cross_validate
+from ..fold import Fold
 from ..practice.worksheet import key, printable, secret_seed, sheet
+from ..procedure import compare
 from ..show.files import write_files
+from ..steps.scale import Standardize
 from .demonstration import BY_RATE, first_ten_minutes
 from .homework import homework
 from .slides import Slide, filled_in, read_slides, slide_show

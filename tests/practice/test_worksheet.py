@@ -35,6 +35,16 @@ def test_each_key_answers_its_own_sheet(tmp_path):
         assert a.kind == b.kind and repr(a) != repr(b)
 
 
+@pytest.mark.parametrize("seed", [29, 222964])
+def test_two_versions_share_no_statement_and_no_question(tmp_path, seed):
+    pages = write(tmp_path, "--versions=2", f"--seed={seed}")
+    a, b = (
+        {point for one in named_problems(key) for point in one.draft.points or [one.question]}
+        for key in (pages["key-A"], pages["key-B"])
+    )
+    assert len(a) > 10 and a.isdisjoint(b)
+
+
 def test_only_the_teacher_has_the_seed_that_makes_the_sheets_again(tmp_path, capsys):
     first = write(tmp_path / "first", "--count=2")
     seed = re.search(r"--seed (\d+)", capsys.readouterr().out)[1]
