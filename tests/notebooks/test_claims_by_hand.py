@@ -105,7 +105,11 @@ def test_the_leak_takes_either_sign_over_the_deals_of_six_cars():
     deals = {frozenset(map(frozenset, (p[:2], p[2:4], p[4:]))) for p in permutations(range(6))}
     changes = np.array([sum(error([*f], True) - error([*f], False) for f in d) for d in deals])
     assert len(deals) == 15
-    assert f"in {(changes < 0).sum()} deals, and raises it in {(changes > 0).sum()}" in prose("05")
+    lower, higher = -changes[changes < 0], changes[changes > 0]
+    assert f"{len(lower)} deals, often by a lot, and raises it a little in {len(higher)}" in prose(
+        "05"
+    )
+    assert np.median(lower) > 3 * higher.max()
     in_order = np.mean([error(fold, False) for fold in ([0, 1], [2, 3], [4, 5])])
     assert f"fold-local: {in_order:.4f}" in shown("05")
     assert f"scikit-learn: {in_order:.4f}" in shown("05")

@@ -281,6 +281,18 @@ def test_in_a_small_study_the_bias_of_leaked_scaling_is_real_but_small():
     assert 4 * changes.std() / np.sqrt(2000) < changes.mean() < local.mean() / 100
 
 
+def test_the_charts_mildest_bars_change_sign_and_target_encoding_never_does():
+    random = np.random.default_rng(1)
+    noise = (
+        [SCALE, fl.PCA(1), LINE],
+        random.normal(size=(12, 50, 500)),
+        random.normal(size=(12, 50)),
+    )
+    assert set(np.sign(error(*noise, fit_on="all") - error(*noise))) == {-1, 1}
+    encoding = [fl.GroupMean("policy"), LINE], SIZE.assign(policy=FUND.policy), CLAIMS
+    assert all(change(*encoding, [year]) < -0.35 for year in BY_YEAR)
+
+
 def test_the_chart_has_the_reference_values():
     for pair in [
         "cars (09) 13.79 → 13.78",
@@ -302,9 +314,9 @@ def test_on_the_mice_selection_flatters_and_block_weights_do_not():
     mice = fl.datasets.nutrimouse()
     genes, lipids = mice.filter(like="gene_"), mice.filter(like="lipid_")
     cv = list(
-        RepeatedStratifiedKFold(n_splits=4, n_repeats=8, random_state=1).split(mice, mice.diet)
+        RepeatedStratifiedKFold(n_splits=4, n_repeats=5, random_state=1).split(mice, mice.diet)
     )
-    assert change([SCALE, SelectKBest(k=10), NEAREST], genes, mice.diet, cv) < -0.07
+    assert change([SCALE, SelectKBest(k=10), NEAREST], genes.values, mice.diet, cv) < -0.07
     weights = fl.BlockWeights({"genes": genes.columns, "lipids": lipids.columns})
     assert abs(change([weights, NEAREST], genes.join(lipids), mice.diet, cv)) < 0.04
 

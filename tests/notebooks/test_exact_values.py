@@ -7,8 +7,6 @@ EXACT = [
     ("01", "(2 + 4)/2 = 3"),
     ("01", "= 106/3"),
     ("01", "= (t + 6)/3"),
-    ("01", "Eq(Derivative(3, t), 0)"),
-    ("01", "Eq(Derivative((t + 6)/3, t), 1/3)"),
     ("03", "3² = 9"),
     ("03", "= (1764/203)²"),
     ("03", "= (252/31)²"),
@@ -18,7 +16,7 @@ EXACT = [
     ("04", "loadings of PC1 (1, 0) (0, 1)"),
     ("04", "(3 − 0) × 0 = 0 (0 − 0) × 0 + (3 − 1) × 1 = 2"),
     ("04", "Matrix([ [2/3, 0], [ 0, 2*h**2/9]])"),
-    ("04", "{sqrt(3)}"),
+    ("04", "{-sqrt(3), sqrt(3)}"),
 ]
 
 
@@ -35,6 +33,11 @@ def typeset(cell):
 @pytest.mark.parametrize(("number", "value"), EXACT)
 def test_an_exact_value_is_a_typeset_output(number, value):
     assert any(value in text for cell in cells(number, "code") for text, _ in typeset(cell))
+
+
+def test_sympy_differentiates_both_fills():
+    derivatives = [cell for cell in cells("01", "code") if ".diff(t)" in cell.source]
+    assert [text for cell in derivatives for text, _ in typeset(cell)] == ["0", "1/3"]
 
 
 @pytest.mark.parametrize("number", ["01", "04"])

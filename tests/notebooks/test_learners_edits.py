@@ -23,7 +23,7 @@ EDITS = {
     "training points further apart": (
         "04",
         {"[[-1, 0], [1, 0]]": "[[-2, 0], [2, 0]]"},
-        ["{2*sqrt(3)}"],
+        ["{-2*sqrt(3), 2*sqrt(3)}"],
     ),
     "a renamed predictor, and one more": (
         "05",
