@@ -29,14 +29,14 @@ def fold_local(step: Step, train: Table, valid: Table) -> Applied:
     """The rule: learn from the training rows, and apply to both sides."""
     fitted, train = fit_and_apply(step, train)
     valid = apply(fitted, valid)
-    return Applied(fitted, train, valid)
+    return fitted, train, valid
 
 
 def leaked(step: Step, train: Table, valid: Table) -> Applied:
     """The leak: the rows are pooled, so the held-out ones help to decide the parameters."""
     fitted, both = fit_and_apply(step, pool(train, valid))
     train, valid = unpool(both, train, valid)
-    return Applied(fitted, train, valid)
+    return fitted, train, valid
 
 
 def refitted(step: Step, train: Table, valid: Table) -> Applied:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -64,14 +64,7 @@ class Fitted(Displayed):
         return replace(self, rows=tuple(rows), second_fit=second_fit)
 
 
-class Applied(NamedTuple):
-    """A fitted step, and both sides of the fold as it left them."""
-
-    fitted: Fitted
-    train: Table
-    valid: Table
-
-
+Applied = tuple[Fitted, Table, Table]  # a fitted step, and both sides as it left them
 Rule = Callable[[Any, Table, Table], Applied]
 
 
@@ -193,7 +186,7 @@ def fitted_twice(first: Fitted, second: Fitted, train: Table, valid: Table) -> A
             f'{different[:5]}. The two sides no longer line up. Use fit_on="train".'
         )
     second_fit = second if second.source == VALIDATION else None
-    return Applied(replace(first, second_fit=second_fit), train, valid)
+    return replace(first, second_fit=second_fit), train, valid
 
 
 def _ready_for(step: Any, table: Table) -> Table:

@@ -1,8 +1,7 @@
 """A transformer, sampler or model of scikit-learn's kind, used as a step."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import suppress
 from copy import deepcopy
 from itertools import compress
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 
 from ..inputs.frames import as_column, as_pandas, copy_of, shape_of
 from ..inputs.intake import as_numbers, columns_of, with_response
+from ..inputs.splits import numpy_seeded
 from ..inputs.table import VALIDATION, Columns, Table, first_flagged
 from .fitted import Fitted, Parameters, Wrapper
 from .nesting import (
@@ -32,7 +32,6 @@ class Foreign(Wrapper):
 
     can_be_exact = False
     settings_checked = False  # by a first fit, so that later ones need not check them again
-    is_seeded = False
 
     def __init__(self, estimator: Any, last: bool) -> None:
         from sklearn.base import clone, is_classifier, is_regressor
@@ -59,22 +58,13 @@ class Foreign(Wrapper):
     def __repr__(self) -> str:
         return " ".join(repr(self.estimator).split())
 
-    def seeded(self) -> "Foreign":
-        step = deepcopy(self)
-        step.is_seeded = True
-        for part, _ in family(step.estimator):
-            give_a_seed(part)
-            give_a_seed(getattr(part, "cv", None))
-        return step
-
     def taken_apart(self, alone: bool) -> list["Foreign"]:
         """This model as preprocessing and a plain model, or a refusal if that cannot be done."""
         from sklearn.feature_selection import RFE
 
         if isinstance(self.estimator, RFE):  # it selects columns, then fits its estimator on them
             model = Foreign(self.estimator.estimator, last=True)
-            parts = [Foreign(self.estimator, last=False), *model.taken_apart(alone=False)]
-            return [part.seeded() for part in parts] if self.is_seeded else parts
+            return [Foreign(self.estimator, last=False), *model.taken_apart(alone=False)]
         name, hidden = type(self.estimator).__name__, hidden_preprocessing(self.estimator)
         if hidden is not None:
             raise ValueError(
@@ -130,7 +120,7 @@ class Foreign(Wrapper):
         sampler = self._fresh(table)
         x, y = self._call(sampler.fit_resample, table, _response(table))
         fitted = Fitted(self, table.columns, {}, table.source, state=sampler)
-        resampled = Table(x, table.columns, scorer=table.scorer, source=table.source, foreign=True)
+        resampled = table.changed(x=x, foreign=True)
         if hasattr(sampler, "sample_indices_"):
             copied = table.take(sampler.sample_indices_)
             resampled = resampled.changed(weights=copied.weights, groups=copied.groups)
@@ -161,6 +151,9 @@ class Foreign(Wrapper):
 
     def _fresh(self, table: Table) -> Any:
         estimator = deepcopy(self.estimator)  # a clone already, and far quicker to copy again
+        for part, _ in family(estimator) if table.is_seeded else ():
+            if getattr(part, "random_state", 0) is None:  # it may be fitted in another process
+                part.random_state = 0
         if table.groups is not None:
             bind_groups(estimator, table)
         return estimator
@@ -179,7 +172,7 @@ class Foreign(Wrapper):
         try:
             with (
                 config_context(skip_parameter_validation=self.settings_checked or None),
-                _numpy_seeded() if self.is_seeded else nullcontext(),
+                numpy_seeded(table),
             ):
                 return method(copy_of(x), *rest, **options)  # a transformer may work in place
         except Exception as error:
@@ -196,22 +189,6 @@ class Foreign(Wrapper):
                     f"{column} has a gap, which {self!r} cannot take. Put Impute() before it."
                 ) from error
             raise
-
-
-def give_a_seed(random: Any) -> None:
-    if getattr(random, "random_state", 0) is None:
-        random.random_state = 0
-
-
-@contextmanager
-def _numpy_seeded() -> Iterator[None]:
-    """For what shuffles and takes no seed, as TargetEncoder does."""
-    state = np.random.get_state()
-    np.random.seed(0)
-    try:
-        yield
-    finally:
-        np.random.set_state(state)
 
 
 def container(table: Table) -> Any:

@@ -1,6 +1,7 @@
 """Which rows each fold holds out, checked before anything is fitted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -143,7 +144,18 @@ def _ask_splitter(splitter: Any, table: Table, X: Any) -> Iterable[Any]:
         y = to_float(y)
     if not hasattr(X, "shape") or table.is_batch:
         X = table.x[0] if table.is_batch else table.x
-    return splitter.split(X, y, table.groups)
+    with numpy_seeded(table):
+        yield from splitter.split(X, y, table.groups)
+
+
+@contextmanager
+def numpy_seeded(table: Table) -> Iterator[None]:
+    """For what shuffles and was given no seed. The user's own random numbers go on as before."""
+    with ExitStack() as undo:
+        if table.is_seeded:
+            undo.callback(np.random.set_state, np.random.get_state())
+            np.random.seed(0)
+        yield
 
 
 def _checked(pair: Any, name: str, table: Table, codes: Any, X: Any) -> tuple[Array, Array]:

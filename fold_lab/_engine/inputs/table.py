@@ -26,6 +26,7 @@ class Table:
     given_y: Any = None  # y in the caller's own container, for scikit-learn
     places: Array | None = None  # each row's place in a table that was preprocessed too early
     scorer: Any = None  # like weights and groups, it carries over to an inner loop
+    is_seeded: bool = False  # are random steps to give the same result on every run?
     source: str = TRAINING
     has_gaps: bool = False
     foreign: bool = False

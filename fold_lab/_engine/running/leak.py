@@ -1,20 +1,17 @@
 """Does the leak matter for this data, and which step is to blame? Move the split, and see."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..fitting.foreign import Foreign, give_a_seed
 from ..inputs.describing import Pictured
 from ..inputs.reshuffling import reshuffled
 from ..numbers.arithmetic import Array
 from .places import places
+from .resampling import read_study
 from .results import CrossValidation
-from .searching import Chooser
-from .study import read_study
 
 
 def measure_leak(
@@ -46,7 +43,8 @@ def measure_leak(
     runner = study.runner(reshuffled(cv, repeats, study.table, study.classifies), label)
     results: list[CrossValidation] = []
     names = []
-    for place in places(_seeded(study.chain), study.table):
+    # With random steps seeded, the places differ by nothing else.
+    for place in places(study.chain, study.table.changed(is_seeded=True)):
         results.append(runner.validate_from(place, "all" if results else "train"))
         names.append(place.after)
     if len(results) == 1:
@@ -55,17 +53,6 @@ def measure_leak(
             "the raw data, and the preprocessing as steps."
         )
     return MeasuredLeak(results, names, repeats)
-
-
-def _seeded(chain: Sequence[Any]) -> list[Any]:
-    """With a seed for every random step, so that two runs differ by nothing else."""
-    steps = [step.seeded() if isinstance(step, Foreign) else copy(step) for step in chain]
-    for step in steps:
-        if isinstance(step, Chooser):
-            step.candidates = tuple(tuple(_seeded(candidate)) for candidate in step.candidates)
-            give_a_seed(inner := copy(step.cv))
-            step.cv = inner
-    return steps
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -1,12 +1,23 @@
-"""`cross_validate`: the door through which data enters the loop."""
+"""`cross_validate`, the door to the loop: it checks the steps and the data, and deals the folds."""
 
-from typing import Any
+import warnings
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ...procedure import RULES, FitOn
+from ...steps.base import Step
+from ..fitting.chain import as_steps, preprocessing_and_model, require_no_sampler
+from ..fitting.fitted import can_be_exact, is_built_in, read_for
+from ..inputs.intake import as_numbers, read_groups, read_weights, require_same_order, with_response
 from ..inputs.options import require_option
+from ..inputs.splits import Split, make_splits
+from ..inputs.table import Table
 from ..numbers.budget import budget
 from .results import CrossValidation
-from .study import read_study
+from .runner import Runner
 
 
 @budget()
@@ -37,3 +48,75 @@ def cross_validate(
     study = read_study(steps, X, y, groups, sample_weight, scoring, exact)
     runner = study.runner([cv], "Cross-validating" if progress else None)
     return runner.validate(study.chain, study.table, fit_on)
+
+
+class Study(NamedTuple):
+    X: Any
+    chain: Sequence[Step]
+    table: Table
+
+    @property
+    def classifies(self) -> bool:
+        return bool(self.chain) and self.chain[-1].classifies
+
+    def runner(self, cvs: Sequence[Any], label: str | None) -> Runner:
+        """A runner over the folds of each of these, one after another."""
+        stratify, built_in = self.classifies, all(map(is_built_in, self.chain))
+
+        def split(table: Table, X: Any = None) -> list[Split]:
+            return [one for cv in cvs for one in make_splits(cv, table, stratify, X, built_in)]
+
+        def split_again(resampled: Table) -> list[Split]:
+            fixed = not (isinstance(cvs[0], Integral | str | None) or hasattr(cvs[0], "split"))
+            if fixed or hasattr(cvs[0], "test_fold"):
+                require_no_sampler(self.chain)
+            return split(resampled)
+
+        splits = split(self.table, self.X)
+        if stratify and not self.table.is_batch:
+            _warn_of_unseen_classes(self.table.y, splits)
+        return Runner(splits, split_again, label)
+
+
+def read_study(
+    steps: Any, X: Any, y: Any, groups: Any, weights: Any, scoring: Any, exact: bool
+) -> Study:
+    chain = as_steps(steps)
+    model = preprocessing_and_model(chain)[1]
+    if exact and not can_be_exact(chain):
+        raise ValueError("scikit-learn steps compute in floats. Pass exact=False.")
+    if model and y is None:
+        raise ValueError(f"{model!r} is a model, so it needs a response. Pass y.")
+    for role, other in (("y", y), ("groups", groups), ("sample_weight", weights)):
+        require_same_order(X, other, role)
+    table = read_for(chain, X, exact, "X")
+    table = as_numbers(table) if can_be_exact(chain[:1]) else table
+    if table.is_batch and table.x.ndim > 3:
+        raise ValueError(
+            f"X has {table.x.ndim} axes. Use (rows, columns) or (sets, rows, columns)."
+        )
+    table = with_response(table, y, "y", keep_given=not can_be_exact(chain))
+    if groups is not None:
+        table = table.changed(groups=read_groups(groups, table.row_count))
+    if weights is not None:
+        table = table.changed(weights=read_weights(weights, table))
+    if scoring is not None:
+        from .scoring import Scorer
+
+        if model is None:
+            raise ValueError("scoring needs predictions. End the steps with a model.")
+        table = table.changed(scorer=Scorer(scoring, steps))
+    return Study(X, chain, table)
+
+
+def _warn_of_unseen_classes(y: Any, splits: list[Split]) -> None:
+    labels, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+    for number, split in enumerate(splits, start=1):
+        unseen = (np.bincount(codes[split.valid], minlength=len(labels)) == counts) & (counts > 1)
+        if unseen.any():
+            warnings.warn(
+                f"Fold {number} holds out every row of class {labels[unseen][0].item()!r}, so all "
+                "of them will be misclassified. Pass a count as cv, which stratifies.",
+                stacklevel=5,
+            )
+            return

@@ -18,8 +18,7 @@ from ..inputs.progress import with_progress
 from ..inputs.splits import Split
 from ..inputs.table import VALIDATION, Table
 from .places import SplitPoint, places
-from .results import CrossValidation, Found
-from .stacking import stacked_results
+from .results import CrossValidation, Found, stacked_results
 from .together import can_go_together, together
 
 

@@ -9,18 +9,21 @@ import sympy as sp
 
 from ...steps.base import Fitted, Step
 from ...steps.blocks import BlockWeights
+from ...steps.group_mean import GroupMean
 from ...steps.impute import Impute
 from ...steps.log import Log
 from ...steps.pca import PCA
 from ...steps.ridge import Ridge
 from ...steps.scale import MinMax, Standardize
+from ...steps.select import BestPredictors
 from ...steps.winsorize import Winsorize
 from ...summaries import mean
 from ...tuning import Tune
 from ..fitting.odd_columns import ConstantRule
+from ..inputs.columns import position_of
 from ..inputs.intake import numeric_response
 from ..inputs.table import Table
-from ..numbers.arithmetic import Array, exact_number, gaps, tidy
+from ..numbers.arithmetic import Array, exact_number, gaps, tidy, to_float
 from ..running.results import ForEachDataSet
 from .maths import (
     Line,
@@ -28,6 +31,7 @@ from .maths import (
     abridged,
     call,
     counted,
+    decimal,
     equation,
     first_few,
     listed,
@@ -300,3 +304,32 @@ def fitting_ridge(step: Ridge) -> Account:
     if step.intercept == "mean":
         title = f"Hand formula (λ = {penalty.text}, intercept held at ȳ)"
     return Account(title, learned, formula)
+
+
+@account.register
+def averaging_groups(step: GroupMean) -> Account:
+    def learned(fitted: Fitted, seen: Table) -> Lines:
+        place, y = position_of(step.column, fitted.columns), numeric_response(seen)
+        codes, column = to_float(seen.x[:, place]), fitted.columns[place]
+        noun = column if isinstance(column, str) else "group"
+        for group, rate in zip(fitted.groups[:MAX_COLUMNS], fitted.means, strict=False):
+            yield f"{noun} {decimal(group, 15)}", equation(mean_formula(y[codes == group]), rate)
+        if len(fitted.groups) > MAX_COLUMNS:
+            yield "and so on", [f"{len(fitted.groups):,} groups in all"]
+        yield f"any other {noun}", equation(mean_formula(y), fitted.overall)
+
+    return Account("Replace each group by its mean response", learned)
+
+
+@account.register
+def selecting(step: BestPredictors) -> Account:
+    def learned(fitted: Fitted, _: Table) -> Lines:
+        xy, xx, yy = fitted.s_xy, fitted.s_xx, fitted.s_yy
+        for j, of in columns_of(fitted):
+            formula = number(xy[j]).squared() / (number(xx[j]) * number(yy[0]))
+            constant = xx[j] == 0 or yy[0] == 0
+            yield f"r²{of}", equation(0) if constant else equation(formula, fitted.r_squared[j])
+        names = [fitted.columns[j] for j in np.ravel(fitted.kept)]
+        yield "kept", [first_few([n if isinstance(n, str) else f"column {n}" for n in names])]
+
+    return Account(f"Keep {counted(step.k, 'predictor')}, by the largest r²", learned)
