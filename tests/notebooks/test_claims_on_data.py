@@ -314,11 +314,12 @@ def test_on_the_mice_selection_flatters_and_block_weights_do_not():
     mice = fl.datasets.nutrimouse()
     genes, lipids = mice.filter(like="gene_"), mice.filter(like="lipid_")
     cv = list(
-        RepeatedStratifiedKFold(n_splits=4, n_repeats=5, random_state=1).split(mice, mice.diet)
+        RepeatedStratifiedKFold(n_splits=4, n_repeats=20, random_state=1).split(mice, mice.diet)
     )
-    assert change([SCALE, SelectKBest(k=10), NEAREST], genes.values, mice.diet, cv) < -0.07
+    selecting = [SCALE, SelectKBest(k=10), NEAREST], genes.values, mice.diet, cv
+    assert 0.025 < error(*selecting) - error(*selecting, fit_on="all") < 0.065
     weights = fl.BlockWeights({"genes": genes.columns, "lipids": lipids.columns})
-    assert abs(change([weights, NEAREST], genes.join(lipids), mice.diet, cv)) < 0.04
+    assert abs(change([weights, NEAREST], genes.join(lipids), mice.diet, cv[:20])) < 0.04
 
     def ratio(rows):
         return np.sqrt(genes.values[rows].var(0).mean() / lipids.values[rows].var(0).mean())
