@@ -17,7 +17,6 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
 gc.set_threshold(20_000)  # from 700: imports and sympy make very many objects
-import_module("fold_lab.cli").skip_slow_import()
 
 settings.register_profile(
     "seeded",

@@ -7,23 +7,21 @@ import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
+LESSONS = Path("fold_lab_lessons")
+WHERE = f"where your copy of the lessons is kept (default: {LESSONS})"
+
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(
-        prog="fold-lab", description="With no command, open lesson 00 in JupyterLab."
-    )
-    parser.add_argument(
-        "--dir",
-        type=Path,
-        default=Path("fold_lab_lessons"),
-        help="where your copy of the lessons is kept (default: %(default)s)",
-    )
-    parser.add_argument(
+    opening = argparse.ArgumentParser(prog="fold-lab", add_help=False)
+    opening.add_argument("--dir", type=Path, default=LESSONS, help=WHERE)
+    opening.add_argument(
         "--jupyter",
         nargs=argparse.REMAINDER,
         default=[],
         help="pass what follows to JupyterLab, as in --jupyter --no-browser --port=8900",
     )
+    about = "With no command, open lesson 00 in JupyterLab."
+    parser = argparse.ArgumentParser(prog="fold-lab", description=about, parents=[opening])
     parser.set_defaults(act=_open)
     commands = parser.add_subparsers(title="commands")
     _add_export(commands.add_parser("export", help="write the lessons as web pages"))
@@ -31,22 +29,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
     _add_class(commands.add_parser("class", help="write slides, a handout and homework"))
     _add_worksheet(commands.add_parser("worksheet", help="write printable problems and their key"))
     _add_prepare(commands.add_parser("prepare", help="get the lessons ready without opening them"))
+    _, rest = opening.parse_known_args(arguments)
+    if rest and rest[0].startswith("-") and rest[0] not in ("-h", "--help"):
+        parser.error(f"if {rest[0]} is for JupyterLab, put --jupyter before it")
     options = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a folder may have any name
-    skip_slow_import()
     try:
         options.act(options)
     except (OSError, ValueError) as error:
         parser.exit(1, f"fold-lab: {error}\n")
     except KeyboardInterrupt:
         parser.exit(130, "fold-lab: stopped. No file was left half written.\n")
-
-
-def skip_slow_import() -> None:
-    """Jupyter imports jsonschema, which would spend two seconds on an optional grammar of
-    international web addresses. Nothing in Jupyter uses it."""
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def _open(options: argparse.Namespace) -> None:
@@ -57,6 +51,7 @@ def _open(options: argparse.Namespace) -> None:
 
 def _add_prepare(parser: argparse.ArgumentParser) -> None:
     parser.description = "Update your copy of the lessons, and make all their pictures live now."
+    parser.add_argument("--dir", type=Path, default=argparse.SUPPRESS, help=WHERE)
     parser.set_defaults(act=_prepare)
 
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browsing import Lab, find_chromium, keep_from_running, missing
+from browsing import PlainLab, find_chromium, missing
 from playwright.sync_api import expect, sync_playwright
 
 from fold_lab import explore
@@ -77,8 +77,8 @@ def page(browser):
 
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
-    server = Lab(tmp_path_factory.mktemp("lab"))
-    keep_from_running(server.folder, lessons())
+    server = PlainLab(tmp_path_factory.mktemp("lab"))
+    shutil.copytree(lessons()[0].parent, server.folder)
     with server:
         yield server
 
@@ -103,8 +103,7 @@ def site(tmp_path_factory):
     """The exported course, written over an earlier export and beside a teacher's own file."""
     folder = tmp_path_factory.mktemp("site")
     (folder / "notes.txt").write_text("mine")
-    for name in ("index.html", "07_how_big_is_it.html"):
-        explore.scaling().save(folder / name)
+    explore.scaling().save(folder / "index.html")
     main(["export", str(folder)])
     return folder
 

@@ -1,26 +1,25 @@
 """Opening the course in JupyterLab."""
 
+import asyncio
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
 from . import copies
 from .folder import WorkingCopy, working_copy
-from .lessons import JUPYTER
+from .lessons import JUPYTER, run_all
 from .preparing import Preparer
 
 
 def launch(folder: Path, jupyter_options: Sequence[str]) -> None:
     """Serve the learner's copy of the lessons until they stop it."""
     course = _update(folder)
-    first, preparer = course.places[0], Preparer(course)
-    preparer.start(first)  # it runs while JupyterLab and the browser start
+    preparer = Preparer(course.waiting)
+    preparer.start()  # it runs while JupyterLab and the browser start
     try:
-        _serve(folder, first, preparer, jupyter_options)
+        _serve(folder, course.places[0], preparer, jupyter_options)
     finally:
-        preparer.stop.set()
+        preparer.stop()
 
 
 def _serve(folder: Path, first: Path, preparer: Preparer, jupyter_options: Sequence[str]) -> None:
@@ -43,9 +42,7 @@ def _serve(folder: Path, first: Path, preparer: Preparer, jupyter_options: Seque
 
 def prepare(folder: Path) -> None:
     """Update the folder, and make every lesson live now."""
-    waiting = _update(folder).waiting
-    for path, lesson in tqdm(waiting.items(), "Running the lessons", unit="lesson", disable=None):
-        copies.write_live(path, lesson)
+    asyncio.run(run_all(_update(folder).waiting, "saved", copies.write_live))
 
 
 def _update(folder: Path) -> WorkingCopy:

@@ -15,10 +15,6 @@ FOLD = '<details class="fl-folded"><summary>Code</summary>'
 SET_UP = re.compile(
     rf"{FOLD}((?:(?!</details>).)*)</details>\s*(<div data-widget=[^\n]*\n){FOLD}", re.DOTALL
 )
-NEEDS_PYTHON = (
-    '<p class="fl-needs-kernel">This part needs Python. '
-    "Run <code>fold-lab</code>, and open this lesson there.</p>"
-)
 
 
 @dataclass
@@ -96,8 +92,7 @@ def _output(output: Any, alt: str | None) -> str:
     else:
         text = data["text/plain"].strip("\n")
         html = f'<pre class="fl-output">{escape(text)}</pre>'
-    needs_python = output.get("metadata", {}).get("fold_lab", {}).get("needs_kernel")
-    return html + NEEDS_PYTHON if needs_python else html
+    return html
 
 
 def _tags(cell: Any) -> list[str]:

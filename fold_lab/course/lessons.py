@@ -1,22 +1,20 @@
-"""Where the notebooks are, and how one is run without a browser."""
+"""Where the notebooks are, and how they are run without a browser."""
 
 import asyncio
 import os
 import tempfile
-from collections.abc import Coroutine
-from concurrent.futures import CancelledError
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL
-from threading import Event
 from typing import Any, Literal
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
-
-from .widget_state import VIEW, is_ours
+from tqdm import tqdm
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -25,14 +23,18 @@ PACKAGE = Path(__file__).parents[1]
 JUPYTER = Path(__file__).with_name("jupyter")
 
 # Lessons run beside other work. Threads that spin while they wait would slow all of it.
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+QUIETLY = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
 
-RENAMED = {
-    "06_multi_omics": "10_multi_omics",
-    "07_how_big_is_it": "09_how_big_is_it",
-    "08_bug_hunt": "11_bug_hunt",
-    "09_exam_practice": "12_exam_practice",
-}
+# Imports and sympy make very many objects, so garbage is collected less often than usual.
+START_AFRESH = """
+import gc, os
+gc.set_threshold(50_000)
+os.environ["JPY_SESSION_NAME"] = {name!r}
+get_ipython().reset()
+"""
+
+Output = Literal["still", "page", "saved"]  # show/widget.py explains the three
+Run = Callable[[Any, str], Awaitable[None]]
 
 
 def lessons() -> list[Path]:
@@ -42,53 +44,62 @@ def lessons() -> list[Path]:
     )
 
 
-def executed(
-    path: Path, output: Literal["still", "page", "saved"], stop: Event | None = None
-) -> Any:
-    """The notebook with fresh outputs. `show/widget.py` explains the three kinds.
-
-    Another thread can set `stop` to end the run, which then raises CancelledError.
-    """
+def executed(path: Path, output: Output) -> Any:
+    """The notebook with fresh outputs, from a kernel of its own."""
     notebook = nbformat.read(path, as_version=4)
-    client = NotebookClient(
-        notebook,
-        record_timing=False,
-        store_widget_state=output == "saved",
-        coalesce_streams=True,
-        shutdown_kernel="immediate",
-    )
-    kernel = client.create_kernel_manager()
-    kernel.kernel_spec_manager = KernelSpecManager(kernel_dirs=[str(JUPYTER / "kernels")])
-    environment = os.environ | ONE_THREAD | {"FOLD_LAB_OUTPUT": output, "TQDM_DISABLE": "1"}
-    # In an empty folder, no file of the user's can be imported by mistake.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-        try:
-            run = client.async_execute(env=environment, cwd=empty, stderr=DEVNULL)
-            if not run_sync(_finishes)(run, stop or Event()):
-                raise CancelledError
-        except CellExecutionError as error:
-            raise ValueError(f"{path.name} stopped at {error.ename}: {error.evalue}") from error
-        except DeadKernelError as error:
-            raise ValueError(f"Python was stopped while it ran {path.name}.") from error
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [shown for shown in cell.outputs if not _is_progress_bar(shown)]
-    if output == "still":  # a committed notebook should not change with the version of Python
-        notebook.metadata.language_info = {"name": "python"}
+    asyncio.run(run_all({path: notebook}, output))
     return notebook
 
 
-async def _finishes(run: Coroutine[Any, Any, Any], stop: Event) -> bool:
-    task = asyncio.create_task(run)
-    while not (task.done() or stop.is_set()):
-        await asyncio.wait([task], timeout=0.1)
-    if task.cancel():
-        await asyncio.gather(task, return_exceptions=True)  # it shuts its kernel down
-        return False
-    task.result()
-    return True
+async def run_all(
+    notebooks: Mapping[Path, Any], output: Output, done: Callable[[Path, Any], Any] | None = None
+) -> None:
+    """Give these notebooks fresh outputs, two at a time, and hand each to `done` with its path."""
+    waiting = list(notebooks)
+
+    async def work() -> None:
+        async with kernel(output) as run:
+            while waiting:
+                path = waiting.pop()  # the late lessons are the slow ones
+                await run(notebooks[path], path.name)
+                if done:
+                    done(path, notebooks[path])
+                bar.update()
+
+    with tqdm(desc="Running the lessons", total=len(waiting), disable=None, delay=2) as bar:
+        await asyncio.gather(*(work() for _ in waiting[:2]))
 
 
-def _is_progress_bar(output: Any) -> bool:
-    """The only widgets in a lesson that are not ours. They appear when the machine is slow."""
-    return VIEW in output.get("data", {}) and not is_ours(output)
+@asynccontextmanager
+async def kernel(output: Output) -> AsyncIterator[Run]:
+    """Gives `run(notebook, name)`. The lessons take turns, and so pay for their imports once."""
+    client = NotebookClient(nbformat.v4.new_notebook(), record_timing=False, coalesce_streams=True)
+    manager: Any = client.create_kernel_manager()
+    manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[str(JUPYTER / "kernels")])
+    environment = os.environ | QUIETLY | {"FOLD_LAB_OUTPUT": output}
+    # In an empty folder, no file of the user's can be imported by mistake.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+        try:
+            await client.async_start_new_kernel(env=environment, cwd=empty, stderr=DEVNULL)
+            await client.async_start_new_kernel_client()
+            yield partial(_run, client)
+        finally:
+            if client.kc:
+                client.kc.stop_channels()
+            if manager.has_kernel:
+                await manager.shutdown_kernel(now=True)
+
+
+async def _run(client: Any, notebook: Any, name: str) -> None:
+    client.nb = notebook
+    client.reset_execution_trackers()
+    client.kc.execute(START_AFRESH.format(name=name), silent=True)
+    try:
+        for index, cell in enumerate(client.nb.cells):
+            await client.async_execute_cell(cell, index, client.code_cells_executed + 1)
+    except CellExecutionError as error:
+        raise ValueError(f"{name} stopped at {error.ename}: {error.evalue}") from error
+    except DeadKernelError as error:
+        if (task := asyncio.current_task()) and task.cancelling():  # nbclient's word for Ctrl-C too
+            raise asyncio.CancelledError from error
+        raise ValueError(f"Python was stopped while it ran {name}.") from error

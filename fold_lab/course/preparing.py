@@ -1,47 +1,69 @@
 """Making the lessons' pictures live while JupyterLab runs, the one that is asked for first."""
 
+import asyncio
 import sys
-from concurrent.futures import CancelledError
+from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
-from threading import Event, Lock, Thread
+from threading import Event, Thread
+from typing import Any
 
 from . import copies
-from .folder import WorkingCopy
+from .lessons import kernel
+
+HEAD_START_SECONDS = 8  # the first lesson has the processor to itself while it opens
 
 
-class Preparer:
-    """Runs each waiting lesson once, whichever thread asks first."""
+class Preparer(Thread):
+    """Runs the waiting lessons in turn, in the background."""
 
-    def __init__(self, course: WorkingCopy) -> None:
-        self.waiting = {path.resolve(): lesson for path, lesson in course.waiting.items()}
-        self._locks = {path.resolve(): Lock() for path in course.places}
-        self.stop = Event()
-        if self.waiting:
-            with copies.notary() as signatures:
-                signatures.secret  # noqa: B018 (made on first use: not by two threads at once)
+    def __init__(self, waiting: dict[Path, Any]) -> None:
+        super().__init__()
+        self._lessons = {path.resolve(): lesson for path, lesson in waiting.items()}
+        self._ready: dict[Path, Future[None]] = {path: Future() for path in self._lessons}
+        self._wanted = list(self._lessons)[:1]
+        self._hurry = Event()
+        self._loop = asyncio.new_event_loop()
+        self._work = self._loop.create_task(self._prepare_all())
 
-    def is_lesson(self, path: Path) -> bool:
-        return path.resolve() in self._locks
+    async def until_ready(self, path: Path) -> None:
+        """Let this lesson go next, and return when it is as ready as it can be."""
+        if (ready := self._ready.get(path.resolve())) and not ready.done():
+            if path.resolve() not in self._wanted:
+                self._wanted.append(path.resolve())
+                self._hurry.set()
+            await asyncio.shield(asyncio.wrap_future(ready))
 
-    def prepare(self, path: Path) -> None:
-        """Returns when this lesson is as ready as it can be."""
-        path = path.resolve()
-        with self._locks[path]:
-            if path in self.waiting and not self.stop.is_set():
-                try:
-                    copies.write_live(path, self.waiting[path], self.stop)
-                except CancelledError:
-                    pass  # the next start will prepare it
-                except (OSError, RuntimeError, ValueError) as error:
-                    print(f"{path.name} keeps its still pictures. {error}", file=sys.stderr)
-                finally:
-                    del self.waiting[path]
+    def run(self) -> None:
+        with suppress(asyncio.CancelledError):
+            self._loop.run_until_complete(self._work)
 
-    def start(self, *paths: Path) -> None:
-        """Prepare these in the background, in order."""
+    def stop(self) -> None:
+        """The next start will prepare what is left."""
+        self._hurry.set()
+        self._loop.call_soon_threadsafe(self._work.cancel)
+        self.join()
 
-        def work() -> None:
-            for path in paths:
-                self.prepare(path)
+    def _left(self) -> list[Path]:
+        return [path for path in (*self._wanted, *self._ready) if not self._ready[path].done()]
 
-        Thread(target=work).start()
+    async def _prepare_all(self) -> None:
+        try:
+            if self._left():
+                await self._in_one_kernel()
+        except (OSError, RuntimeError, ValueError) as error:
+            print(f"Some lessons keep their still pictures. {error}", file=sys.stderr)
+        finally:
+            for path in set(self._left()):
+                self._ready[path].set_result(None)
+
+    async def _in_one_kernel(self) -> None:
+        async with kernel("saved") as run:
+            while self._left():
+                path = self._left()[0]
+                await run(self._lessons[path], path.name)
+                copies.write_live(path, self._lessons[path])
+                self._ready[path].set_result(None)
+                if self._left():
+                    await asyncio.to_thread(self._hurry.wait, HEAD_START_SECONDS)
+                    self._hurry.set()

@@ -1,14 +1,17 @@
-"""The one widget that shows any scene. Its state is enough to drag; the kernel adds to it."""
+"""The one widget that shows any scene. Its output is enough to drag; the kernel adds to it."""
 
+import os
 import time
+from html import escape
 from pathlib import Path
 from typing import Any, Self
 
-import traitlets
+from IPython.display import HTML, display
 
 from .._engine.inputs.options import require_option
+from ..show.assets import fingerprint
 from ..show.pages import write_single_page
-from ..show.widget import Bundle, Widget
+from ..show.widget import Bundle, Request, Widget, pack
 from .drawing import Panel
 from .lattice import point_at
 from .questions import Pick, Question
@@ -30,21 +33,18 @@ class Stage(Widget):
 
     entry = Path(__file__).with_name("static") / "stage.js"
 
-    outline = traitlets.Dict().tag(sync=True)  # the title, the controls and the question
-    views: Any = traitlets.List().tag(sync=True)  # packed tables of marks, the opening one first
-    shown = traitlets.Dict().tag(sync=True)  # the browser's choice and position, once they change
-
     def __init__(self, scene: Scene, folded: bool = False) -> None:
         self._views, self._folded = Views(scene), folded
         self._question: Question | None = None
-        super().__init__(views=[self._views.entry(self._views.first)])
-        self.outline = self._outline(scene) | {"model": self.model_id}
-        self.on_msg(self._answer)
+        self._shown: Request = {}  # the browser's choice and position
+        self._spare: Any = None  # an unseen output, for the views that are made after the display
+        self.outline = self._outline(scene)  # the title, the controls and the question
+        super().__init__()
 
     @property
     def scene(self) -> Scene:
         """The scene under the settings on screen."""
-        choice = Choice.read(self.shown["choice"]) if self.shown else self._views.first
+        choice = Choice.read(self._shown["choice"]) if self._shown else self._views.first
         return self._views.scene(choice)
 
     def ask(self, question: str | Question | None = None) -> Self:
@@ -58,12 +58,12 @@ class Stage(Widget):
             require_option("question", name, tuple(own))
             question = own[name]
         self._question = question
-        self.outline = self.outline | self._outline(scene)
+        self.outline = self._outline(scene)
         return self
 
     def prepare(self) -> None:
-        """Put the settings' views in the widget's state, so that they work with no kernel."""
-        self.views = [self._views.entry(choice) for choice in self._views.ahead]
+        for choice in self._views.ahead:
+            self._views.entry(choice)
 
     def save(self, path: str | Path) -> Path:
         """Write this explorer as one HTML file that needs no kernel and no network."""
@@ -78,15 +78,21 @@ class Stage(Widget):
     def picture(self) -> bytes:
         return picture(*self._still())
 
+    def still(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>".replace("\n", "<br>")
+
+    def data(self) -> Any:
+        return _named(self.outline, self._views.made())
+
     def page_data(self) -> Any:
         views = self._views
-        if self.shown and not self._question:  # a question is about the opening position
+        if self._shown and not self._question:  # a question is about the opening position
             views = Views(self.scene.changed(point=point_at(self.scene.axes, self._index)))
-        return {"outline": self._outline(views.opening), "views": views.for_a_page()}
+        return _named(self._outline(views.opening), views.for_a_page())
 
     @property
     def _index(self) -> int:
-        return self.shown["index"] if self.shown else self.scene.start_index
+        return self._shown["index"] if self._shown else self.scene.start_index
 
     def _still(self) -> tuple[list[Panel], int]:
         """Of the two mistakes, the one that the question is about."""
@@ -114,19 +120,25 @@ class Stage(Widget):
             "question": self._question and self._question.data(scene.drawn, scene.start_index),
         }
 
-    def _answer(self, _: Any, request: dict[str, Any], __: Any) -> None:
-        reply, choice = {"answers": request["id"]}, Choice.read(request["choice"])
-        try:
-            if request["want"] == "view":
-                reply["entries"] = [self._views.entry(choice)]
-            elif request["want"] == "working":
-                scene = self._views.scene(choice)
+    def _ipython_display_(self) -> None:
+        super()._ipython_display_()
+        if len(self._views.made()) < len(self._views.ahead):
+            self._spare = display(HTML("<div data-views-of='none'></div>"), display_id=True)
+
+    def answer(self, request: Request) -> Any:
+        match request["want"]:
+            case "shown":
+                self._shown = request
+            case "view":
+                return self._views.entry(Choice.read(request["choice"]))
+            case "working":
+                scene = self._views.scene(Choice.read(request["choice"]))
                 sheet = scene.working(point_at(scene.axes, request["index"]))
-                reply["html"] = sheet and sheet.html()
-            else:
-                reply["entries"] = self._some_ahead(choice, {*map(Choice.read, request["have"])})
-        finally:
-            self.send(reply)
+                return sheet.html() if sheet else ""
+            case "ahead":
+                have = {*map(Choice.read, request["have"])}
+                return self._some_ahead(Choice.read(request["choice"]), have)
+        return super().answer(request)
 
     def _some_ahead(self, choice: Choice, have: set[Choice]) -> list[dict[str, Any]]:
         entries, deadline = [], time.monotonic() + IDLE_WORK
@@ -135,6 +147,17 @@ class Stage(Widget):
                 entries.append(self._views.entry(likely))
                 if time.monotonic() > deadline:
                     break
-        if not entries:
-            self.prepare()
+        if self._spare and len(made := self._views.made()) == len(self._views.ahead):
+            name = self.data()["name"]
+            self._spare.update(
+                HTML(f'<div data-views-of="{name}" data-views="{pack(made)}"></div>')
+            )
+            self._spare = None
         return entries
+
+
+def _named(outline: dict[str, Any], views: list[dict[str, Any]]) -> dict[str, Any]:
+    """The browser keeps the learner's place under a name that changes with the picture's numbers,
+    and from one notebook to another."""
+    notebook = Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    return {"name": fingerprint(notebook, outline, views[0]), "outline": outline, "views": views}

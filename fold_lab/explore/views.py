@@ -51,6 +51,10 @@ class Views:
             self._made[choice] = entry
         return entry
 
+    def made(self) -> list[dict[str, Any]]:
+        """Those of the views ahead that have been made so far, the opening one first."""
+        return list(self._made.values())
+
     def likely_after(self, choice: Choice) -> Iterator[Choice]:
         """What one move of one control would choose, the nearest first; then those ahead."""
         moves = []

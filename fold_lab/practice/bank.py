@@ -1,9 +1,8 @@
 """Problems as plain data, each choice with its mark, so that a browser can ask them alone."""
 
-import hashlib
-import json
 from typing import Any
 
+from ..show.assets import fingerprint
 from .catalogue import KINDS, TOPICS
 from .marking import Mark
 from .mistakes import MISCONCEPTIONS
@@ -11,11 +10,6 @@ from .passage import to_html
 from .problems import Problem
 
 Data = dict[str, Any]
-
-
-def fingerprint(*content: Any) -> str:
-    """A short name that is the same wherever the content is."""
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
 
 
 def mark_data(mark: Mark) -> Data:

@@ -1,12 +1,12 @@
 """The widget that shows a round. The browser runs the sitting, and asks us only what it cannot do:
 mark typed text, open an explorer, and make more problems."""
 
+from functools import cached_property
+from html import escape
 from pathlib import Path
 from typing import Any
 
-import traitlets
-
-from ..show.widget import Bundle, Widget
+from ..show.widget import Bundle, Request, Widget
 from .bank import Data, mark_data, problem_data
 from .catalogue import KINDS, problem
 from .problems import Problem
@@ -17,13 +17,15 @@ OUTDATED = "Another version of fold_lab made this problem. Answer it by pressing
 
 class Quiz(Widget):
     entry = Path(__file__).with_name("static") / "quiz.js"
-    bank = traitlets.Dict().tag(sync=True)
 
     def __init__(self, round: Round) -> None:
-        super().__init__(bank=round.bank())
         self.round = round
-        self.explorer: Any = None
-        self.on_msg(self._reply)
+        self.explorer: Any = None  # the latest that was asked for, which speaks over our line
+        super().__init__()
+
+    @cached_property
+    def bank(self) -> Data:
+        return self.round.bank()
 
     def text(self) -> Bundle:
         if self.round.summary:
@@ -35,26 +37,35 @@ class Quiz(Widget):
             marked_up = [f"**Question {i}.** {text}" for i, text in enumerate(marked_up, 1)]
         return {"text/plain": "\n\n".join(plain), "text/markdown": "\n\n---\n\n".join(marked_up)}
 
+    def still(self) -> str:
+        """Every question, with its choices. It is also what a browser prints."""
+        return "".join(
+            problem_data(one)["question"].replace("\n", " ")
+            + "".join(
+                f"<p><b>{letter}</b> {escape(text)}</p>" for letter, text in one.lettered.items()
+            )
+            for one in self.round.problems
+        )
+
+    def data(self) -> Data:
+        return self.bank
+
     def page_data(self) -> Data:
         return self.round.page_bank()
 
-    def _reply(self, _: Any, request: Data, __: Any) -> None:
-        try:
-            self.send({"id": request["id"], "result": self._result(request)})
-        except ValueError as error:
-            self.send({"id": request["id"], "error": str(error)})
-
-    def _result(self, request: Data) -> Any:
+    def answer(self, request: Request) -> Any:
         match request["want"], self.round:
             case "mark", _:
                 return mark_data(self._find(**request["problem"]).mark(request["text"]))
             case "explorer", _:
-                return self._explore(self._find(**request["problem"]))
+                return self._explore(self._find(**request["problem"]), request["line"])
             case "problems", Drill() as drill:
                 return [drill.more(kind, number) for kind, number in request["numbers"]]
             case "paper", Exam() as exam:
                 return exam.more(request["number"])
-        return None  # a greeting, to learn whether we are here
+            case "shown" | "view" | "working" | "ahead", _:
+                return self.explorer.answer(request)
+        return super().answer(request)
 
     def _find(self, id: str, kind: str, seed: str) -> Problem:
         """The browser may have kept the problem from another kernel, so it is made again."""
@@ -66,10 +77,8 @@ class Quiz(Widget):
                 return candidate
         raise ValueError(OUTDATED)
 
-    def _explore(self, shown: Problem) -> str:
+    def _explore(self, shown: Problem, line: str) -> str:
         if shown.draft.explorer is None:
             raise ValueError("This problem has no picture.")
-        if self.explorer:
-            self.explorer.close()
         self.explorer = shown.draft.explorer.open()
-        return self.explorer.model_id
+        return self.explorer.output(line)

@@ -5,7 +5,8 @@ What the learner does with the problems is kept in the browser alone: see static
 
 from collections.abc import Sequence
 
-from .bank import Data, fingerprint, glossary, problem_data
+from ..show.assets import fingerprint
+from .bank import Data, glossary, problem_data
 from .catalogue import KINDS, TOPICS, Topics, kinds_in, problem
 from .dice import Dice, checked_seed
 from .papers import paper, syllabus_note

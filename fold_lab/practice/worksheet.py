@@ -6,12 +6,9 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from ..show.assets import style
+from ..show.assets import fingerprint, style
 from ..show.files import write_files
-from ..show.pages import page
-from .bank import fingerprint
+from ..show.pages import page, template
 from .catalogue import Topics, topic_of
 from .choices import NO_SLIP
 from .dice import whole
@@ -73,8 +70,6 @@ def printable(title: str, body: str) -> str:
 
 
 def _rendered(name: str, title: str, **content: Any) -> str:
-    templates = Environment(
-        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined
-    )
     tools = {"typeset": to_html, "topic_of": topic_of, "no_slip": NO_SLIP}
-    return printable(title, templates.get_template(name).render(title=title, **tools, **content))
+    body = template(f"practice/templates/{name}").render(title=title, **tools, **content)
+    return printable(title, body)

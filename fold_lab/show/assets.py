@@ -1,12 +1,28 @@
 """The scripts and styles that widgets and pages share. There is no build step."""
 
 import base64
+import hashlib
+import json
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 STATIC = Path(__file__).with_name("static")
 IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
+
+# JupyterLab and Notebook 7 act on these attributes, even where no script may run.
+RUN_BUTTON = (
+    '<button class="jp-Button jp-mod-styled jp-mod-accept" '
+    'data-commandlinker-command="apputils:run-all-enabled" '
+    """data-commandlinker-args='{"commands": ["notebook:run-all-above", "notebook:run-cell"]}'>"""
+    "Run the cells</button>"
+)
+
+
+def fingerprint(*content: Any) -> str:
+    """A short name that is the same wherever the content is."""
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
 
 
 def _modules(path: Path, found: dict[Path, str]) -> dict[Path, str]:

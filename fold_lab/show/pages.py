@@ -11,10 +11,14 @@ from .widget import Widget
 
 @cache
 def template(name: str) -> Any:
+    """A template in static/, or any other by its path in the package."""
     from jinja2 import Environment, FileSystemLoader
 
     pages = Environment(
-        loader=FileSystemLoader(STATIC), autoescape=True, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader([STATIC, STATIC.parents[1]]),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     pages.policies["json.dumps_kwargs"] = {}  # keep keys in their order
     pages.globals["signature"] = SIGNATURE
@@ -33,6 +37,6 @@ def page(title: str, body: str, style: str, script: str = "", replaceable: bool 
 
 def write_single_page(path: Path, title: str, widget: Widget) -> Path:
     inline_style = style(STATIC / "page.css", widget.entry.with_suffix(".css"))
-    html = page(title, widget.page_element() or "", inline_style, widget.page_script())
+    html = page(title, widget.page_element(), inline_style, widget.page_script())
     write_files(path.parent, {path.name: html})
     return path

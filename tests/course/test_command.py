@@ -2,10 +2,12 @@
 
 import errno
 import io
+import os
+import signal
+import subprocess
 import sys
 import tempfile
-from concurrent.futures import CancelledError
-from threading import Event, Timer
+import time
 
 import nbformat
 import pytest
@@ -14,7 +16,6 @@ from nbformat import v4
 from fold_lab import explore
 from fold_lab.cli import main
 from fold_lab.course import export
-from fold_lab.course.lessons import executed
 
 
 def failure(capsys, *arguments):
@@ -25,7 +26,7 @@ def failure(capsys, *arguments):
 
 @pytest.fixture
 def no_lesson_may_run(monkeypatch):
-    monkeypatch.setattr(export, "executed", lambda *_: pytest.fail("it should have refused first"))
+    monkeypatch.setattr(export, "run_all", lambda *_: pytest.fail("it should have refused first"))
 
 
 def test_export_never_overwrites_another_file(tmp_path, capsys, no_lesson_may_run):
@@ -47,22 +48,32 @@ def test_a_read_only_folder_is_refused_at_once(tmp_path, capsys, monkeypatch, no
     assert failure(capsys, "--dir", tmp_path / "lessons") == (1, message)
 
 
-def test_ctrl_c_during_an_export_writes_nothing(tmp_path, capsys, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(export, "executed", interrupt)
-    code, message = failure(capsys, "export", tmp_path / "site")
-    assert (code, message.count("\n"), list(tmp_path.iterdir())) == (130, 1, [])
+def test_an_option_of_jupyterlabs_is_sent_to_the_right_place(capsys):
+    for arguments in (["--port", 8900], ["--dir", "here", "--port=8900"]):
+        code, message = failure(capsys, *arguments)
+        assert code == 2 and "put --jupyter before it" in message
 
 
-def test_a_lesson_can_be_stopped_in_the_middle_of_a_cell(tmp_path):
-    cells = [v4.new_code_cell("import time\ntime.sleep(120)\n1 / 0")]
-    nbformat.write(v4.new_notebook(cells=cells), tmp_path / "long.ipynb")
-    stop = Event()
-    Timer(2, stop.set).start()
-    with pytest.raises(CancelledError):
-        executed(tmp_path / "long.ipynb", "saved", stop)
+@pytest.mark.parametrize("arguments", [["export"], ["prepare", "--dir"]])
+def test_ctrl_c_in_the_middle_of_a_cell_is_one_line_and_leaves_no_kernel(tmp_path, arguments):
+    pid, lesson, out = tmp_path / "pid", tmp_path / "00_long.ipynb", tmp_path / "out"
+    source = f"import os, pathlib, time\npathlib.Path({str(pid)!r}).write_text(str(os.getpid()))"
+    nbformat.write(v4.new_notebook(cells=[v4.new_code_cell(f"{source}\ntime.sleep(300)")]), lesson)
+    program = (
+        "import pathlib, signal, fold_lab.course.lessons as course, fold_lab.cli as cli\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"course.lessons = lambda: [pathlib.Path({str(lesson)!r})]\ncli.main()"
+    )
+    command = [sys.executable, "-c", program, *arguments, out]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as running:
+        while running.poll() is None and not (pid.exists() and pid.read_text()):
+            time.sleep(0.05)
+        running.send_signal(signal.SIGINT)
+        message = running.communicate(timeout=60)[1]
+    assert (running.returncode, message.count("\n")) == (130, 1), message
+    assert {path.name for path in out.glob("*")} <= {lesson.name}
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
 
 
 def test_the_seed_is_printed_whatever_the_folder_is_called(tmp_path, monkeypatch):
@@ -70,15 +81,3 @@ def test_the_seed_is_printed_whatever_the_folder_is_called(tmp_path, monkeypatch
     monkeypatch.setattr(sys, "stdout", console)
     main(["worksheet", str(tmp_path / "试卷"), "--count", "1", "--seed", "41"])
     assert b"--seed 41" in console.buffer.getvalue()
-
-
-def test_a_page_gets_our_widgets_and_never_a_progress_bar(tmp_path):
-    sources = [
-        "from tqdm.auto import tqdm\nsum(tqdm(range(4), leave=False))",
-        "from fold_lab import explore\nexplore.imputation()",
-    ]
-    notebook = v4.new_notebook(cells=[v4.new_code_cell(source) for source in sources])
-    nbformat.write(notebook, tmp_path / "slow.ipynb")
-    counting, picture = executed(tmp_path / "slow.ipynb", "page").cells
-    assert [output.data for output in counting.outputs] == [{"text/plain": "6"}]
-    assert picture.outputs[0].data["text/html"] == explore.imputation().page_element()

@@ -1,5 +1,6 @@
 """A returning learner gets the current course, and loses nothing."""
 
+import asyncio
 import json
 import re
 import shutil
@@ -7,14 +8,15 @@ import shutil
 import first_edition
 import nbformat
 import pytest
+import second_edition
 from cells import displayed, run_cell
 from first_edition import edit, run_and_save
 from nbformat import v4
 
 from fold_lab.cli import main
-from fold_lab.course import copies, folder, widget_state
+from fold_lab.course import copies, folder
 from fold_lab.course.folder import working_copy
-from fold_lab.course.lessons import executed, lessons
+from fold_lab.course.lessons import executed, lessons, run_all
 
 NAMES = [lesson.name for lesson in lessons()]
 
@@ -34,10 +36,10 @@ def old(tmp_path):
 def tiny_course(tmp_path_factory, monkeypatch):
     """One short lesson in place of the course. Edit it to publish a new edition."""
     lesson = tmp_path_factory.mktemp("course") / "00_tiny.ipynb"
-    cells = [v4.new_code_cell("from fold_lab import explore\nexplore.imputation()")]
+    source = "from fold_lab import explore\nexplore.imputation()"
+    cells = [v4.new_markdown_cell("# Tiny"), v4.new_code_cell(source)]
     nbformat.write(v4.new_notebook(cells=cells), lesson)
     monkeypatch.setattr(folder, "lessons", lambda: [lesson])
-    monkeypatch.setattr(folder, "RENAMED", {})
     return lesson
 
 
@@ -66,39 +68,62 @@ def test_an_unchanged_first_edition_becomes_the_current_course(old, was_run):
 def test_changed_lessons_are_kept_whole_beside_the_current_ones(old):
     run_and_save(old / "03_ridge.ipynb")
     (old / "04_pca.ipynb").write_text("not even a notebook")
+    damaged = json.loads((old / "05_the_whole_loop.ipynb").read_text(encoding="utf-8"))
+    del damaged["cells"][1]["source"]
+    (old / "05_the_whole_loop.ipynb").write_text(json.dumps(damaged))
     (old / "02_scaling.ipynb").rename(old / "my scaling.ipynb")
     edit(old / "03_ridge.ipynb")
     edit(old / "08_bug_hunt.ipynb")
-    names = ["03_ridge.ipynb", "04_pca.ipynb", "08_bug_hunt.ipynb", "my scaling.ipynb"]
-    theirs = {name: listing(old)[name] for name in names}
+    theirs = {name: text for name, text in listing(old).items() if re.match("0[3458]|my", name)}
 
     course = working_copy(old)
     assert theirs.items() <= listing(old).items()
-    assert [sources(path) for path in course.places] == [sources(path) for path in lessons()]
     assert [re.findall(r"\w+(?=\.ipynb)", line) for line in course.news] == [
-        ["03_ridge", "03_ridge_new"],
-        ["04_pca", "04_pca_new"],
-        ["08_bug_hunt", "11_bug_hunt"],
+        [name, f"{name}_new"] for name in ("03_ridge", "04_pca", "05_the_whole_loop")
     ]
-    assert not any(path.name in theirs for path in course.waiting)
-    once = set(listing(old))
-    assert (working_copy(old), set(listing(old))) == (course, once)
-    assert theirs.items() <= listing(old).items()
+    assert list(course.waiting) == course.places and not theirs.keys() & {*course.waiting}
+    assert not links_in(old / "08_bug_hunt.ipynb") - set(listing(old))
+    once = listing(old)
+    assert (working_copy(old), listing(old)) == (course, once)
 
 
-@pytest.mark.parametrize("name", first_edition.CELLS)
-def test_the_links_in_a_kept_lesson_still_lead_somewhere(old, name):
-    edit(old / name)
-    working_copy(old)
-    targets = set(re.findall(r"\]\((\w+\.ipynb)", "\n".join(sources(old / name))))
-    for target in targets - set(NAMES):
-        (signpost,) = sources(old / target)
-        assert re.search(r"\]\(\d\d(\w+\.ipynb)", signpost)[1] == target[2:]
-    assert set(listing(old)) - {name, name.replace(".", "_new.")} <= targets | set(NAMES)
-    assert targets <= set(listing(old))
-    (old / name).unlink()
-    working_copy(old)
-    assert list(listing(old)) == NAMES
+def links_in(path):
+    return set(re.findall(r"\]\((\w+\.ipynb)", "\n".join(sources(path))))
+
+
+def test_the_second_edition_is_updated_and_links_lead_past_a_changed_lesson(tmp_path):
+    second_edition.write_folder(tmp_path)
+    mine = (tmp_path / "01_imputation.ipynb").read_bytes()
+    first, imputation, *rest = working_copy(tmp_path).places
+    assert (tmp_path / "01_imputation.ipynb").read_bytes() == mine
+    assert set(listing(tmp_path)) == {*NAMES, "01_imputation_new.ipynb"}
+    assert sources(rest[4]) == sources(lessons()[6])  # run and saved, but not changed
+    assert links_in(first) == {path.name for path in (imputation, *rest)}
+    assert "01_imputation.ipynb" in links_in(imputation)
+    assert sources(imputation)[1:] == sources(lessons()[1])[1:]
+
+
+JUPYTERS_OWN = {"tags": [], "slideshow": {"slide_type": ""}, "editable": True, "scrolled": True}
+
+
+@pytest.mark.parametrize("edition", ["second", "current"])
+@pytest.mark.parametrize(
+    "change",
+    [JUPYTERS_OWN, {"tags": ["mine"]}, {"slideshow": {"slide_type": "slide"}}, "read-only"],
+    ids=["none", "tag", "slide", "read-only"],
+)
+def test_a_tag_a_slide_type_and_read_only_are_changes(tmp_path, edition, change):
+    path, lesson = tmp_path / NAMES[0], lessons()[0]
+    second_edition.write_folder(tmp_path)
+    if edition == "current":
+        copies.write(path, copies.fresh(lesson, {}, []))
+    if change == "read-only":
+        path.chmod(0o444)
+    else:
+        notebook = nbformat.read(path, as_version=4)
+        notebook.cells[0].metadata |= change
+        nbformat.write(notebook, path)
+    assert copies.is_unchanged(path, lesson) == (change is JUPYTERS_OWN)
 
 
 def test_later_editions_update_what_was_not_changed(tmp_path, tiny_course):
@@ -113,7 +138,7 @@ def test_later_editions_update_what_was_not_changed(tmp_path, tiny_course):
     mine_too = edit(working_copy(tmp_path).places[0])
     edit(tiny_course, "# fourth edition")
     (newest,) = working_copy(tmp_path).places
-    assert sources(newest) == sources(tiny_course)
+    assert sources(newest)[1:] == sources(tiny_course)[1:]
     assert list(listing(tmp_path).values())[:2] == [mine, mine_too]
 
 
@@ -128,23 +153,35 @@ def test_a_link_and_the_originals_are_left_alone(tmp_path, tiny_course):
 def test_only_our_own_lesson_is_run_or_trusted(tmp_path, tiny_course, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "sympy.py").write_text("raise SystemExit('their file was imported')")
-    main(["--dir", ".", "prepare"])
+    (second,) = working_copy(tmp_path).waiting.values()  # as another `fold-lab` would find it
+    main(["prepare", "--dir", "."])
     path = tmp_path / tiny_course.name
     assert is_trusted(path) and not working_copy(tmp_path).waiting
-    ours = nbformat.read(path, as_version=4)
-    assert widget_state.count_frozen(ours) == 1 and not widget_state.models(ours)
+    ours, text = nbformat.read(path, as_version=4), path.read_text(encoding="utf-8")
+    (output,) = ours.cells[1].outputs
+    assert "<script>" in output.data["text/html"] and "widgets" not in ours.metadata
 
-    # The cells and the stamp are ours, but someone has been at the saved widget.
-    forged = path.read_text(encoding="utf-8").replace("export default", "alert(); export default")
-    path.write_text(forged, encoding="utf-8")
-    assert list(working_copy(tmp_path).waiting) == [path]
-    assert "alert();" not in path.read_text(encoding="utf-8")
+    # The other one must not write over a file that may be open by now.
+    copies.write_live(path, second)
+    assert path.read_text(encoding="utf-8") == text
+
+    # The cells and the stamp are ours, but someone has been at the saved picture.
+    path.write_text(text.replace("<script>", "<script>alert();"), encoding="utf-8")
+    assert list(working_copy(tmp_path).waiting) == [path] and not is_trusted(path)
+    copies.write_live(path, ours)
+    assert path.read_text(encoding="utf-8") == text
 
     # They edit it while our lesson is running.
-    monkeypatch.setattr(copies, "executed", lambda *_: ours)
     mine = edit(path)
-    copies.write_live(path, tiny_course)
+    copies.write_live(path, ours)
     assert path.read_bytes() == mine and not is_trusted(path)
+
+
+def test_lessons_that_share_a_kernel_share_no_names(tmp_path):
+    cell = "print('x' in globals())\nx = 1"
+    notebooks = {tmp_path / n: v4.new_notebook(cells=[v4.new_code_cell(cell)]) for n in "abc"}
+    asyncio.run(run_all(notebooks, "still"))
+    assert {notebook.cells[0].outputs[0].text for notebook in notebooks.values()} == {"False\n"}
 
 
 def test_lessons_run_in_our_own_python(tmp_path, monkeypatch):
@@ -158,19 +195,6 @@ def test_lessons_run_in_our_own_python(tmp_path, monkeypatch):
     nbformat.write(notebook, tmp_path / "lesson.ipynb")
     with pytest.raises(ValueError, match=r"^lesson.ipynb stopped at ZeroDivisionError: [\w ]+$"):
         executed(tmp_path / "lesson.ipynb", "still")
-
-
-def test_saving_keeps_the_state_of_what_is_shown_and_no_more():
-    def shown(name):
-        return {"outputs": [{"data": {widget_state.VIEW: {"model_id": name}}}]}
-
-    running = {"b2": {"layout": "IPY_MODEL_c3"}, "c3": {}, "d4": {"shown": "no longer"}}
-    notebook = {
-        "cells": [shown("a1"), shown("b2"), shown("lost")],
-        "metadata": {"widgets": {widget_state.STATE: {"state": running}}},
-    }
-    widget_state.keep_models(notebook, earlier={"a1": {}, "b2": {"old": True}, "e5": {}})
-    assert widget_state.models(notebook) == {"a1": {}, "b2": running["b2"], "c3": {}}
 
 
 @pytest.mark.parametrize("name", first_edition.CELLS)

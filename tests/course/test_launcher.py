@@ -1,14 +1,14 @@
-"""`fold-lab` in a real browser: pictures are live on opening, and again the next day."""
+"""`fold-lab` in a real browser: pictures are live on opening, in old copies too."""
 
 import json
 import shutil
-import time
 
-import first_edition
-from browsing import Lab, command, keep_from_running, wait_for_kernel
+import second_edition
+from browsing import Lab, keep_from_running, wait_for_kernel
 from playwright.sync_api import expect
-from stage_checks import drag, position
+from stage_checks import drag, position, press, type_in
 
+from fold_lab.course import copies
 from fold_lab.course.lessons import lessons
 
 PATIENCE = 90_000
@@ -28,16 +28,19 @@ def assert_it_drags(page):
     assert "model not found" not in page.inner_text("body")
 
 
-def test_open_drag_edit_run_save_restart_and_reopen(page, tmp_path, monkeypatch):
+def test_an_old_folder_opens_live_and_keeps_its_edits(page, tmp_path, monkeypatch):
     other = tmp_path / "elsewhere/kernels/python3"  # another Python's kernel must not be used
     other.mkdir(parents=True)
     spec = {"argv": [shutil.which("false"), "{connection_file}"], "display_name": "Other"}
     (other / "kernel.json").write_text(json.dumps(spec))
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "elsewhere"))
-    first_edition.write_folder(tmp_path / "lessons")
-    first_edition.run_and_save(tmp_path / "lessons/03_ridge.ipynb")
-    first_edition.edit(tmp_path / "lessons/03_ridge.ipynb")
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "JUPYTER_DATA_DIR"))
+    second_edition.write_folder(tmp_path / "lessons")
     keep_from_running(tmp_path / "lessons", [lessons()[2], *lessons()[4:]])
+    mine = tmp_path / "lessons/01_imputation.ipynb"
+    with copies.notary() as signatures:  # as Jupyter did when they saved it
+        signatures.sign(copies.read(mine))
+    saved = mine.read_bytes()
 
     with Lab(tmp_path) as lab:
         assert lab.record["hostname"] == "localhost"
@@ -47,62 +50,16 @@ def test_open_drag_edit_run_save_restart_and_reopen(page, tmp_path, monkeypatch)
         current = page.locator(".jp-mod-current.lm-TabBar-tab", has_text="00_start_here")
         expect(current).to_be_visible()
         assert_it_drags(page)
-        command(page, "docmanager:save")  # with no cell run
-        command(page, "notebook:run-all-cells")
-        expect(page.locator(".fl-saved")).to_have_count(0)
-        page.locator(".fl-stage .fl-grip").first.wait_for(state="attached")
 
-        lab.switch(page, "01_imputation.ipynb")
-        assert position(first_picture(page)) == [100]
-        page.evaluate("""() => {
-            const cells = jupyterapp.shell.currentWidget.content.model.sharedModel.cells;
-            const first = cells.find((cell) => cell.cell_type === "code");
-            first.setSource(first.getSource().replace("100", "60"));
-        }""")
-        command(page, "notebook:run-all-cells")
-        expect(page.locator(".fl-saved")).to_have_count(0)
-        assert position(first_picture(page)) == [60]
-        command(page, "docmanager:save")
-    assert "Kept 03_ridge.ipynb, which you changed." in (tmp_path / "log").read_text()
-    saved = {name: name.read_bytes() for name in sorted(lab.folder.glob("0[013]_*[!w].ipynb"))}
-
-    with Lab(tmp_path) as lab:
-        lab.open(page, "01_imputation.ipynb")
+        lab.switch(page, mine.name)
         assert position(first_picture(page)) == [60]
         assert_it_drags(page)
-        lab.switch(page, "00_start_here.ipynb")
-        assert_it_drags(page)
 
-        # Their own lesson of the first edition was saved with no state, and we do not run it.
+        # The place that was reached with no cell run is the place once they have.
         lab.switch(page, "03_ridge.ipynb")
-        button = page.get_by_role("button", name="Run the cells")
-        expect(button).to_be_visible(timeout=PATIENCE)
-        assert {name: name.read_bytes() for name in saved} == saved
-        button.click()
-        page.get_by_role("button", name="Run Once").click()  # JupyterLab asks, as it is not trusted
-        assert_it_drags(page)
-
-
-def test_short_of_memory_only_idle_lessons_left_behind_lose_their_kernels(page, tmp_path):
-    short = ["--ServerApp.kernel_manager_class=fold_lab.course.kernels.LessonKernels"]
-    keep_from_running(tmp_path / "lessons", lessons())
-    with Lab(tmp_path, options=[*short, "--LessonKernels.memory=1"]) as lab:
-
-        def open_beside(name, source):
-            (lab.folder / lab.write(source)).rename(lab.folder / name)
-            command(page, "docmanager:open", path=name)
-            wait_for_kernel(page)
-            page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-            page.get_by_text(f"ran {name}", exact=True).wait_for(timeout=PATIENCE)
-
-        def running():
-            return sorted(session["path"] for session in lab.api("sessions"))
-
-        lab.open(page, mine := lab.write())
-        for name, then in [("90_busy", "input()"), ("91_idle", ""), ("92_latest", "")]:
-            open_beside(f"{name}.ipynb", f"print('ran', '{name}.ipynb', flush=True)\n{then}")
-        deadline = time.monotonic() + 30
-        while "91_idle.ipynb" in running() and time.monotonic() < deadline:
-            time.sleep(0.2)
-        time.sleep(1.5)  # one more round, in which nothing else should go
-        assert running() == ["90_busy.ipynb", "92_latest.ipynb", mine]
+        type_in(first_picture(page), "x", "1/3")
+        press(first_picture(page), "Run the cells")
+        expect(first_picture(page).get_by_label("x", exact=True)).to_have_value("1/3")
+        expect(first_picture(page).get_by_role("alert")).to_be_empty()
+    assert mine.read_bytes() == saved
+    assert "Kept 01_imputation.ipynb, which you changed." in (tmp_path / "log").read_text()

@@ -26,10 +26,8 @@ def visit(site, page):
     return visit
 
 
-def test_an_export_over_an_earlier_one_keeps_other_files_and_old_links(site, page):
+def test_an_export_over_an_earlier_one_keeps_other_files(site):
     assert (site / "notes.txt").read_text() == "mine"
-    page.goto((site / "07_how_big_is_it.html").as_uri())
-    page.wait_for_url(re.compile("09_how_big_is_it.html"))
 
 
 def test_the_front_page_drags_and_leads_through_every_lesson(visit, page):

@@ -128,44 +128,84 @@ def test_two_at_once_a_reload_and_a_restart(show, page):
     drag(page, first, -50)
     expect(first.locator(".fl-working")).to_have_attribute("data-state", "exact")
     moved = position(first)
-    assert position(second) == [100] != moved
     command(page, "docmanager:save")
     page.reload()
     wait_for_kernel(page)
-    expect(first.get_by_label("x", exact=True)).to_have_value(f"{moved[0]:g}")
+    assert position(first) == moved != position(second) == [100]
+    type_in(first, "x", "1/7")  # the kernel is still there
+    expect(first.locator("summary")).to_have_text("Working for x = 1/7")
 
     panel(first, "leaked").locator(".fl-grip").hover()
     page.mouse.down()
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     page.mouse.up()
-    drag(page, first, -30)
+    drag(page, first, 30)
     CHECKS["imputation"](marks(first, "leaked"), "leaked", *position(first))
     expect(first.locator("summary")).to_have_text(f"Working for x = {position(first)[0]:g}")
-    first.get_by_label("Fill with the").select_option("median")
-    expect(first.locator(".fl-sheet")).to_contain_text("median")
     type_in(first, "x", "1/3")
     press(first, "Run the cells")
-    expect(first.locator("summary")).to_have_text("Working for x = 100")
+    expect(first.locator("summary")).to_have_text("Working for x = 1/3")
 
 
-def test_restored_from_saved_state_with_no_cell_run(lab, page):
-    explorer = "stage = explore.scaling().ask()\nstage.prepare()\nstage"
-    name = lab.write(IMPORT, explorer, "print('\\n' * 200)")
+def test_run_save_restart_save_and_reopen(lab, page):
+    name = lab.write(IMPORT, "explore.ridge().ask('error')", "print('\\n' * 200)")
     lab.switch(page, name)
     command(page, "notebook:run-all-cells")
     stage = page.locator(".fl-stage")
-    stage.wait_for(state="attached")
+    press(stage, "Smaller")
+    reply = stage.locator(".fl-reply").inner_text()
+    type_in(stage, "λ", "7")
+    type_in(stage, "x", "7/3")
+    page.locator("[data-views]").wait_for(state="attached")
     command(page, "docmanager:save")
-    lab.open(page, name)  # on a new kernel
-    press(stage, "They move")
-    drag_and_check(page, stage, "scaling")
-    (x,) = position(stage)
-    stage.get_by_label("Scaler", exact=True).select_option("min-max")
-    expect(stage.locator(".fl-sheet")).to_contain_text(f"max(2,4,6,{x:g})")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    command(page, "docmanager:save")
+
+    lab.open(page, name)  # a new tab, and a new kernel
+    expect(stage.locator("summary")).to_have_text("Working for x = 7/3")
+    assert readout(marks(stage, "leaked"), "squared error") == ridge_error(7 / 3, 7)
+    expect(stage.locator(".fl-reply")).to_have_text(reply)
+    assert "model not found" not in page.inner_text("body")
+    press(stage, "Reset")
+    press(stage, "Skip, and show me")
+    stage.get_by_label("λ slider").press("End")  # this view was saved after the picture was
+    type_in(stage, "x", "7/2")
+    penalty = float(stage.get_by_label("λ", exact=True).input_value())
+    assert readout(marks(stage, "leaked"), "squared error") == ridge_error(3.5, penalty)
     expect(stage.get_by_role("alert")).to_be_empty()
+
     type_in(stage, "x", "1/3")
+    top = stage.bounding_box()["y"]
     press(stage, "Run the cells")
-    expect(stage.get_by_role("button", name="They move")).to_be_in_viewport(timeout=60_000)
+    expect(stage.locator("summary")).to_have_text("Working for x = 1/3")
+    assert readout(marks(stage, "leaked"), "squared error") == ridge_error(1 / 3, penalty)
+    assert stage.bounding_box()["y"] == pytest.approx(top, abs=40)
+
+
+def test_a_stopped_kernel_and_shift_enter_give_one_line_and_one_button(lab, page):
+    lab.switch(page, "01_imputation.ipynb")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    cell = page.locator(".jp-CodeCell", has_text="explore.imputation(").first
+    cell.locator(".cm-content").click()
+    page.keyboard.press("Shift+Enter")
+    expect(cell.locator(".jp-OutputArea")).to_have_text(re.compile(r"^[^.]*\. Run the cells$"))
+    press(cell, "Run the cells")
+    expect(cell.locator(".fl-stage .fl-card")).to_be_in_viewport()
+
+    cell.locator(".cm-content").fill("explore.imputation(fodl)")  # a slip is still an error
+    page.keyboard.press("Control+Enter")
+    expect(cell).to_contain_text("NameError")
+
+
+def test_other_numbers_start_afresh_and_an_explorer_works_inside_a_box(show, page):
+    box = "import ipywidgets as w\nw.VBox([w.Label('Mine'), explore.scaling(fl.Fold([2, 4], [9]))])"
+    stage = show(box)
+    type_in(stage, "x", "1/3")
+    expect(stage.locator("summary")).to_have_text("Working for x = 1/3")
+    for held_out, opens_at in (("8", "8"), ("9", "1/3")):
+        page.locator(".cm-content").nth(1).fill(box.replace("9", held_out))
+        page.keyboard.press("Control+Enter")
+        expect(stage.locator("summary")).to_have_text(f"Working for x = {opens_at}")
 
 
 def ridge_error(x, penalty):

@@ -33,17 +33,22 @@ def keep_from_running(folder, lessons):
     """Put in a learner's edited copy of each. The server runs the others in the background."""
     folder.mkdir(exist_ok=True)
     for lesson in lessons:
-        copies.write_plain(folder / lesson.name, lesson)
+        copies.write(folder / lesson.name, copies.fresh(lesson, {}, []))
         edit(folder / lesson.name)
 
 
 class Lab:
     """The `fold-lab` command, on loopback, with settings and lessons of its own."""
 
+    prefix = "/"
+
     def __init__(self, home, command=None, options=()):
         self.home, self.token = Path(home), secrets.token_hex(16)
         self.folder, self.options = self.home / "lessons", options
         self.command = command or shutil.which("fold-lab", path=Path(sys.executable).parent)
+
+    def arguments(self):
+        return [self.command, "--dir", self.folder, "--jupyter"]
 
     def __enter__(self):
         places = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")
@@ -62,7 +67,7 @@ class Lab:
         log = self.home / "log"
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                [self.command, "--dir", self.folder, "--jupyter", *options],
+                [*self.arguments(), *options],
                 env=os.environ | environment | {"JUPYTER_TOKEN": self.token},
                 cwd=self.home,
                 stdout=output,
@@ -96,7 +101,7 @@ class Lab:
         raise RuntimeError(log.read_text())
 
     def api(self, path, method="GET"):
-        url = f"http://127.0.0.1:{self.port}/api/{path}?token={self.token}"
+        url = f"http://127.0.0.1:{self.port}{self.prefix}api/{path}?token={self.token}"
         with urllib.request.urlopen(urllib.request.Request(url, method=method)) as reply:
             return json.loads(reply.read() or "null")
 
@@ -104,7 +109,7 @@ class Lab:
         """Load JupyterLab afresh with this notebook alone, and wait for its new kernel."""
         self._stop_kernels()
         place = f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}"
-        page.goto(f"http://127.0.0.1:{port or self.port}/{place}?token={self.token}")
+        page.goto(f"http://127.0.0.1:{port or self.port}{self.prefix}{place}?token={self.token}")
         wait_for_kernel(page)
         page.evaluate("jupyterapp.shell.collapseLeft()")
 
@@ -118,11 +123,11 @@ class Lab:
         wait_for_kernel(page)
 
     def close_all(self, page):
-        """Close every notebook unsaved, and forget the practice that the browser has stored."""
+        """Close every notebook unsaved, and forget what the browser has stored."""
         page.evaluate("""() => {
             if (!window.jupyterapp) return;
             for (const tab of [...jupyterapp.shell.widgets("main")]) tab.dispose();
-            localStorage.removeItem("fold_lab practice");
+            for (const key in localStorage) if (/^fold_lab/.test(key)) localStorage.removeItem(key);
         }""")
         self._stop_kernels()
 
@@ -142,6 +147,16 @@ class Lab:
         """Run these cells in a new notebook."""
         self.switch(page, self.write(*cells), port)
         command(page, "notebook:run-all-cells")
+
+
+class PlainLab(Lab):
+    """`jupyter lab` with no settings of ours, behind a prefix as on a JupyterHub."""
+
+    prefix = "/user/ann/"
+
+    def arguments(self):
+        where = [f"--ServerApp.root_dir={self.folder}", f"--ServerApp.base_url={self.prefix}"]
+        return [sys.executable, "-m", "jupyterlab", *where]
 
 
 def wait_for_kernel(page):

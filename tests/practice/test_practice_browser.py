@@ -57,7 +57,7 @@ def test_the_drill_restocks_shows_the_explorer_and_links_to_the_lesson(lab, page
     lab.run(page, IMPORT + "practice.drill('z_score', seed=1)")
     quiz = page.locator(".fl-quiz")
     press(quiz, "Show me")
-    explorer = page.locator(".fl-quiz + div svg")
+    explorer = page.locator(".fl-quiz + div .fl-stage svg")
     expect(explorer.first).to_be_visible()
     expect(quiz).to_contain_text("Today: 0 of 1 right")
     for _ in range(8):  # more than it opened with

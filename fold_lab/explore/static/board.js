@@ -5,13 +5,13 @@ import { makeChooser } from "./library.js";
 import { makePanel } from "./panel.js";
 import { makePlayer, makePresenting } from "./present.js";
 import { makeQuestion } from "./question.js";
-import { indexNear, whereIs } from "./table.js";
+import { indexNear, labelsOf, whereIs } from "./table.js";
 import { makeWorking } from "./working.js";
 
 const REST_MS = 120; // a point that has been still for this long, and is not held, is at rest
 
 // host: { rested(), lacking(kind) }. The second is called when a choice needs Python.
-export function makeBoard(el, outline, library, opening, host) {
+export function makeBoard(el, outline, library, opening, host, signal) {
   const first = library.find(opening).view;
   const flags = { asking: false, hidden: false, refit: false };
   const panels = [];
@@ -21,10 +21,13 @@ export function makeBoard(el, outline, library, opening, host) {
     atRest = true;
 
   const screen = { show, showFields, say, index: () => index };
-  const chooser = makeChooser(outline.controls, library, opening, screen, host.lacking);
+  const chooser = makeChooser(outline.controls, library, opening, screen, (kind) => {
+    rest(); // what is wanted is part of the learner's place
+    host.lacking(kind);
+  });
   const player = makePlayer(() => ({ view, index }), moveTo);
   const working = makeWorking(outline.folded);
-  const question = outline.question && makeQuestion(outline.question, () => panels, answered);
+  const question = outline.question && makeQuestion(outline.question, () => panels, rest, answered);
 
   const settings = outline.controls.map((control) =>
     makeField(control, (text) => chooser.set(control.name, text)),
@@ -42,7 +45,8 @@ export function makeBoard(el, outline, library, opening, host) {
 
   const root = element("div", { class: "fl fl-stage", role: "group", "aria-label": outline.title });
   const presenting = makePresenting(root, first.axes.length ? [player.node, hide] : [hide], scene);
-  const hint = element("span");
+  const hint = element("span", {}, outline.hint);
+  const asked = element("p", { class: "fl-question" }, outline.question?.question ?? "");
   const grid = element("div", { class: "fl-panels" }, question?.card ?? "");
   const reply = element("p", {
     class: "fl-reply",
@@ -57,11 +61,12 @@ export function makeBoard(el, outline, library, opening, host) {
     "span",
     { class: "fl-buttons" },
     refit,
-    button("Reset", reset, { class: "fl-quiet" }),
+    button("Reset", startOver, { class: "fl-quiet" }),
     presenting.opener,
   );
   root.append(
     element("p", { class: "fl-hint" }, element("b", {}, outline.title), " ", hint),
+    asked,
     element("div", { class: "fl-frame" }, grid),
     reply,
     element("div", { class: "fl-bar" }, ...fields, buttons),
@@ -112,9 +117,7 @@ export function makeBoard(el, outline, library, opening, host) {
     for (const [name, on] of Object.entries(flags)) root.classList.toggle(`fl-${name}`, on);
     refit.setAttribute("aria-pressed", flags.refit);
     hide.setAttribute("aria-pressed", flags.hidden);
-    hint.textContent =
-      question && (flags.asking || reply.textContent) ? outline.question.question : outline.hint;
-    hint.classList.toggle("fl-question", hint.textContent !== outline.hint);
+    asked.hidden = !flags.asking && !reply.textContent;
     working.thaw();
     draw();
     showAnswer();
@@ -128,9 +131,12 @@ export function makeBoard(el, outline, library, opening, host) {
     const changed = outline.controls.flatMap(({ label }, k) =>
       view.settings[k] === first.settings[k] ? [] : `${label}: ${first.settings[k]}`,
     );
-    const asked = [whereIs(first, first.index), ...changed].filter(Boolean).join(", ");
-    if (asked && !opened) reply.dataset.asked = `For ${asked}`;
-    else delete reply.dataset.asked;
+    const about = [whereIs(first, first.index), ...changed].filter(Boolean).join(", ");
+    const tagged = about && !opened && outline.question?.about?.length !== 0;
+    for (const { dataset } of [asked, reply]) {
+      if (tagged) dataset.asked = `For ${about}`;
+      else delete dataset.asked;
+    }
   }
 
   function visible() {
@@ -162,7 +168,7 @@ export function makeBoard(el, outline, library, opening, host) {
     clearTimeout(resting);
     resting = setTimeout(() => {
       if (panels.some(({ node }) => node.matches(":active"))) return rest();
-      atRest = true;
+      [atRest, resting] = [true, null];
       working.show(view, index, atRest);
       if (!flags.asking) showAnswer();
       voice.textContent = visible()
@@ -184,9 +190,24 @@ export function makeBoard(el, outline, library, opening, host) {
 
   function ask() {
     reply.textContent = "";
-    question?.guess?.forget();
+    question?.guess?.put(null);
     reset();
     setFlags({ asking: Boolean(question), hidden: true, refit: false });
+  }
+
+  function startOver() {
+    const hadFocus = root.contains(document.activeElement);
+    ask();
+    setFlags({ hidden: flags.asking });
+    if (hadFocus) question?.card.focus({ preventScroll: true });
+  }
+
+  function restore(state) {
+    reply.textContent = state.flags.asking ? "" : state.reply;
+    question?.guess?.put(state.guess);
+    chooser.open(state.choice, state.position);
+    setFlags(state.flags);
+    if (state.unmet) chooser.open(...state.unmet);
   }
 
   // The answer is about the opening position, so the point goes back there.
@@ -214,7 +235,7 @@ export function makeBoard(el, outline, library, opening, host) {
   root.explorer = {
     ask,
     reset,
-    reveal: () => (flags.asking ? question.skip() : setFlags({ hidden: false })),
+    reveal: () => (flags.asking ? question.reveal() : setFlags({ hidden: false })),
     hide: () => setFlags({ hidden: true }),
     refit: (on = true) => setFlags({ refit: on && has("each") }),
     moveTo: (...values) => show(view, indexNear(view, values.map(String))),
@@ -232,33 +253,42 @@ export function makeBoard(el, outline, library, opening, host) {
 
   Object.assign(flags, { asking: Boolean(question), hidden: Boolean(question) });
   show(first, first.index);
-  clearTimeout(resting); // nothing has happened yet
-  el.append(root);
+  el.replaceChildren(root);
   followTheme(root);
+  // What was done a moment before the cell ran again, or the page closed, is kept too.
+  addEventListener("pagehide", () => resting && host.rested(), { signal });
+  signal.addEventListener("abort", () => {
+    if (resting) host.rested();
+    clearTimeout(resting);
+  });
 
   return {
     root,
     chooser,
     say,
+    begin(place) {
+      if (place) restore(place);
+      clearTimeout(resting); // nothing has happened yet
+      resting = null;
+    },
+    restore,
+    startOver,
     state: () => ({
       choice: chooser.shown(),
       index,
-      position: chooser.position(),
+      position: labelsOf(view, index),
+      unmet: chooser.unmet(),
       flags: { ...flags },
+      guess: question?.guess?.place(),
+      reply: reply.textContent,
     }),
-    restore(state) {
-      chooser.open(state.choice, state.position);
-      setFlags(state.flags);
-    },
     // The position whose exact working is on show if anyone can supply it.
     unworked: () =>
       atRest && !working.node.hidden && !(index in view.exact) ? { view, index } : null,
     showWorking: () => working.show(view, index, atRest),
-    offerOnlyAhead() {
-      settings.forEach((field, k) => field.offer(outline.controls[k].ahead));
+    offerOnlyAhead(only) {
+      settings.forEach((field, k) => field.offer(outline.controls[k][only ? "ahead" : "options"]));
       showFields();
     },
-    ready: () => root.dispatchEvent(new Event("fl-ready", { bubbles: true })),
-    close: () => (clearTimeout(resting), player.stop()),
   };
 }

@@ -1,18 +1,18 @@
 // The host on an exported page: every view was made ahead, and the address leads back to this one.
-import { makeBoard } from "./board.js";
-import { makeLibrary } from "./library.js";
 import { plainNumber } from "./table.js";
 
 const CLICKER_KEYS = ["PageUp", "PageDown", "F5", "Escape"];
 
-export async function renderPage({ data: { outline, views }, el, number }) {
-  const key = `explorer${number + 1}`;
+export function hostOnPage(board, outline) {
+  const pictures = [...document.querySelectorAll('[data-widget="stage"]')];
+  const key = `explorer${pictures.indexOf(board.root.parentNode) + 1}`;
   const address = () =>
     new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
-  const library = makeLibrary();
-  await library.add(views);
-  const board = makeBoard(el, outline, library, views[0].choice, { rested: link, lacking });
-  board.offerOnlyAhead();
+  board.offerOnlyAhead(true);
+  board.root.addEventListener("keydown", (event) => {
+    const inUse = event.target.matches("input, select, [role=slider]");
+    if (inUse && !CLICKER_KEYS.includes(event.key)) event.stopPropagation();
+  });
 
   function lacking(kind) {
     const { chooser } = board;
@@ -28,8 +28,6 @@ export async function renderPage({ data: { outline, views }, el, number }) {
   }
 
   function link() {
-    if (board.root.classList.contains("fl-presenting") && !board.root.matches(":fullscreen"))
-      return; // a slide
     const { choice, position, flags } = board.state();
     const on = Object.keys(flags).filter((flag) => flags[flag]);
     const links = address();
@@ -48,17 +46,17 @@ export async function renderPage({ data: { outline, views }, el, number }) {
       hidden: parts.includes("hidden"),
       refit: parts.includes("refit"),
     };
-    board.restore({ choice: { settings, typed: [] }, position, flags });
+    board.restore({ ...board.state(), choice: { settings, typed: [] }, position, flags });
     if ([...address().keys()].at(-1) === key) keepInView(board.root);
   }
 
-  board.root.addEventListener("keydown", (event) => {
-    const inUse = event.target.matches("input, select, [role=slider]");
-    if (inUse && !CLICKER_KEYS.includes(event.key)) event.stopPropagation();
-  });
-  follow();
-  addEventListener("hashchange", follow);
-  board.ready();
+  // After a reload or Back, the reader has a place of their own, perhaps far below this picture.
+  function start() {
+    if (performance.getEntriesByType("navigation")[0]?.type === "navigate") follow();
+    addEventListener("hashchange", follow);
+  }
+
+  return { start, rested: link, lacking };
 }
 
 // Widgets higher up the page may still be appearing, and would push this one away.

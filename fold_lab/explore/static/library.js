@@ -14,6 +14,7 @@ export function makeLibrary() {
       const unread = packed.filter(({ choice }) => !entries.has(keyOf(choice)));
       const read = async (entry) => ({
         ...entry,
+        packed: entry.view,
         view: entry.view && (await readView(entry.view)),
       });
       for (const entry of await Promise.all(unread.map(read)))
@@ -28,12 +29,13 @@ export function makeChooser(controls, library, opening, screen, lacking) {
   let shown = opening,
     wanted = opening;
   let destination = null; // where the point goes with the wanted view: labels, or that view's "start"
+  let postponed = null; // what was wanted when there was no kernel to draw it
   const view = () => library.find(shown).view;
   const position = () =>
     Array.isArray(destination) ? destination : labelsOf(view(), screen.index());
 
   function choose(choice, kind = "setting") {
-    wanted = choice;
+    [wanted, postponed] = [choice, null];
     screen.say("");
     if (!settle()) lacking(kind);
     screen.showFields();
@@ -61,9 +63,23 @@ export function makeChooser(controls, library, opening, screen, lacking) {
     screen.showFields();
   }
 
+  function open(choice, labels = "start") {
+    destination = labels;
+    choose({ ...choice });
+  }
+
+  const unmet = () => (wanted === shown ? postponed : [wanted, destination ?? position()]);
+
   return {
     settle,
     giveUp,
+    open,
+    unmet,
+    postpone(...message) {
+      postponed = unmet();
+      giveUp(...message);
+    },
+    retry: () => unmet() && open(...unmet()),
     position,
     shown: () => shown,
     wanted: () => wanted,
@@ -81,10 +97,6 @@ export function makeChooser(controls, library, opening, screen, lacking) {
       const onLattice = view().axes.every(({ labels }, j) => placeAmong(labels, texts[j]) >= 0);
       destination = texts;
       choose({ ...wanted, typed: onLattice ? shown.typed : texts }, "position");
-    },
-    open(choice, labels = "start") {
-      destination = labels;
-      choose({ ...choice });
     },
   };
 }

@@ -1,5 +1,6 @@
 // For the front of a room: sweeping the point, filling the screen, and saving the picture.
 import { element, svgElement } from "../../show/static/dom.js";
+import { askAgain } from "../../show/static/place.js";
 import { button } from "./controls.js";
 import { indexOf, placesOf } from "./table.js";
 
@@ -52,7 +53,8 @@ export function makePresenting(root, extras, scene) {
   const savers = ["svg", "png"].map((format) =>
     button(`Save ${format.toUpperCase()}`, () => savePicture(root, scene(), format)),
   );
-  const tools = element("div", { class: "fl-tools", hidden: "" }, fullScreen, ...extras, ...savers);
+  const all = [fullScreen, ...extras, ...savers, button("Ask every question again", askAgain)];
+  const tools = element("div", { class: "fl-tools", hidden: "" }, ...all);
   const opener = button("Present", toggle, {
     class: "fl-quiet fl-opener",
     "aria-expanded": "false",

@@ -4,42 +4,53 @@ import { button } from "./controls.js";
 import { makeGrip } from "./grip.js";
 import { nearest } from "./table.js";
 
-// `answered(reply)` is given the words for the guess. `panels()` are the ones on screen.
-export function makeQuestion(question, panels, answered) {
-  const guess = question.line && makeGuess(question, panels);
-  const skip = () => {
-    guess?.forget();
-    answered(question.skipped);
-  };
-  const parts = guess
-    ? guess.controls(() => answered(`${guess.words()} ${question.skipped}`))
-    : question.choices.map(([choice, reply]) => button(choice, () => answered(reply)));
+// `panels()` are the ones on screen. `answered(reply)` is given the words for the guess.
+export function makeQuestion(question, panels, guessed, answered) {
+  const guess = question.line && makeGuess(question, panels, guessed, reveal);
+  function reveal() {
+    answered([guess?.words(), question.skipped].filter(Boolean).join(" "));
+  }
+  function skip() {
+    guess?.put(null);
+    reveal();
+  }
   const card = element(
     "div",
-    { class: "fl-card", role: "group", "aria-label": question.question },
+    { class: "fl-card", role: "group", "aria-label": question.question, tabindex: -1 },
     element("p", { class: "fl-card-title" }, "Predict first"),
-    ...parts,
+    ...(guess?.controls ??
+      question.choices.map(([one, reply]) => button(one, () => answered(reply)))),
     button("Skip, and show me", skip, { class: "fl-quiet" }),
   );
-  return { card, guess, skip };
+  return { card, guess, reveal };
 }
 
 // A line that is dragged along the target's scale, and stays for comparison with the answer.
-function makeGuess({ labels, pixels, verdicts, line, first, panels: places }, panels) {
+function makeGuess(
+  { labels, pixels, verdicts, line, first, panels: places },
+  panels,
+  guessed,
+  confirmed,
+) {
   let place = null,
-    drawn = [],
-    confirm;
+    drawn = [];
+  const confirm = button("", confirmed);
   const hosts = () => places.map((k) => panels()[k]).filter(({ node }) => !node.hidden);
   const last = labels.length - 1;
   const current = () => place ?? first;
   const oriented = (along, across) => (line.vertical ? [across, along] : [along, across]);
   const knob = line.start + (line.vertical ? 48 : 9);
 
+  function put(to) {
+    place = to;
+    confirm.disabled = place === null;
+    confirm.textContent = place === null ? "Place your guess" : `My guess is ${labels[place]}`;
+  }
+
   function moveTo(to) {
-    place = Math.max(0, Math.min(last, to));
-    confirm.disabled = false;
-    confirm.textContent = `My guess is ${labels[place]}`;
+    put(Math.max(0, Math.min(last, to)));
     drawn.forEach((one) => one.draw());
+    guessed();
   }
 
   function drawOn(panel, asking) {
@@ -104,26 +115,20 @@ function makeGuess({ labels, pixels, verdicts, line, first, panels: places }, pa
     drawn = [];
   }
 
+  put(null);
   return {
+    put,
     hide,
+    place: () => place,
     show(asking) {
       hide();
       if (asking || place !== null) drawn = hosts().map((panel) => drawOn(panel, asking));
     },
-    forget() {
-      place = null;
-      confirm.disabled = true;
-      confirm.textContent = "Place your guess";
-    },
-    words: () => `You guessed ${labels[place]}, ${verdicts[place]}.`,
-    controls(confirmed) {
-      confirm = button("", confirmed);
-      this.forget();
-      return [
-        element("p", {}, "Drag the dotted line on the picture to where you expect it."),
-        confirm,
-      ];
-    },
+    words: () => place !== null && `You guessed ${labels[place]}, ${verdicts[place]}.`,
+    controls: [
+      element("p", {}, "Drag the dotted line on the picture to where you expect it."),
+      confirm,
+    ],
   };
 }
 

@@ -62,10 +62,11 @@ export function labelsOf(view, index) {
   return placesOf(view, index).map((place, k) => view.axes[k].labels[place]);
 }
 
-// NaN for anything but a plain decimal: Python reads the rest.
+// NaN for anything but a plain decimal or fraction: Python reads the rest.
 export function plainNumber(text) {
-  const plain = String(text).trim().replace("−", "-");
-  return /^[-+]?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : NaN;
+  const plain = /^([-+]?(?:\d+\.?\d*|\.\d+))(?: *\/ *([1-9]\d*))?$/;
+  const [, top, bottom = 1] = String(text).trim().replace("−", "-").match(plain) ?? [];
+  return top / bottom;
 }
 
 // The place of a label, however its number was typed; or -1.

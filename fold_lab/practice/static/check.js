@@ -1,10 +1,13 @@
 // Fixed questions, in any order, each marked at once.
+import { askedAgainAt } from "../../show/static/place.js";
 import { actOnAttempt, attemptView, isRight, moveButtons, moveIn, newAttempt } from "./attempt.js";
 import { keep } from "./record.js";
 
 export function checkRound(bank) {
   const blank = () => ({ id: bank.name, at: 0, attempts: bank.problems.map(newAttempt) });
-  const sittingIn = (record) => record.checks.find(({ id }) => id === bank.name) ?? blank();
+  const sittingIn = (record) =>
+    record.checks.find(({ id, changed }) => id === bank.name && changed > askedAgainAt()) ??
+    blank();
 
   function act(record, action, value) {
     const check = action === "restart" ? blank() : sittingIn(record);

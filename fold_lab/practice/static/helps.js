@@ -8,10 +8,10 @@ const NEEDS = {
 };
 
 // `act(action, value, view)` applies a late reply, if that view's problem is still the one shown.
-export function mountHelps(kernel, el, act, redraw) {
+export function mountHelps(kernel, line, el, act, redraw) {
   const reference = ({ id, kind, seed }) => ({ id, kind, seed });
   let marking = null; // the typed text that is on its way
-  let explored = null; // { id, widget }, where the widget is missing until it arrives
+  let explored = null; // { id, html }, where the picture is missing until it arrives
 
   async function mark(view) {
     const { problem, given: text } = view;
@@ -25,7 +25,6 @@ export function mountHelps(kernel, el, act, redraw) {
   }
 
   function closeExplorer() {
-    explored?.widget?.remove();
     el.replaceChildren();
     explored = null;
   }
@@ -34,15 +33,15 @@ export function mountHelps(kernel, el, act, redraw) {
     if (explored) return closeExplorer();
     const wanted = (explored = { id: view.problem.id });
     try {
-      const id = await kernel.request("explorer", { problem: reference(view.problem) });
-      wanted.widget = await kernel.showWidget(id);
+      wanted.html = await kernel.request("explorer", { problem: reference(view.problem), line });
     } catch (error) {
       wanted.error = { tone: "again", text: error.message };
       return redraw();
     }
-    if (explored !== wanted) return wanted.widget.remove();
-    el.replaceChildren(wanted.widget.el);
-    el.scrollIntoView({ block: "nearest" }); // an open solution can push it off the screen
+    if (explored !== wanted) return;
+    // An open solution can push it off the screen.
+    el.addEventListener("fl-ready", () => el.scrollIntoView({ block: "nearest" }), { once: true });
+    el.replaceChildren(document.createRange().createContextualFragment(wanted.html));
     act("explored", null, view);
   }
 
@@ -54,7 +53,7 @@ export function mountHelps(kernel, el, act, redraw) {
 
   function need(view) {
     if (view.waiting) return NEEDS.mark;
-    if (explored && !explored.widget) return NEEDS.explorer;
+    if (explored && !explored.html) return NEEDS.explorer;
     return view.exhausted && NEEDS.more;
   }
 
@@ -70,5 +69,5 @@ export function mountHelps(kernel, el, act, redraw) {
     };
   }
 
-  return { follow, additions, toggleExplorer, closeExplorer };
+  return { follow, additions, toggleExplorer };
 }

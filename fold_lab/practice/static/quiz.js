@@ -1,6 +1,8 @@
 // A quiz is the same in a notebook and on a page: a round (check.js, drill.js or exam.js) asks
 // from the bank and writes in the record, and the card draws it. A kernel only adds to that.
 import { element } from "../../show/static/dom.js";
+import { whenAskedAgain } from "../../show/static/place.js";
+import { connect } from "../../show/static/python.js";
 import { mountCard } from "./card.js";
 import { checkRound } from "./check.js";
 import { mountClock } from "./clock.js";
@@ -8,42 +10,33 @@ import { drillRound } from "./drill.js";
 import { examRound } from "./exam.js";
 import { mountHelps } from "./helps.js";
 import { mountKeeping } from "./keeping.js";
-import { connect } from "./python.js";
 import { openStore } from "./store.js";
 
 const ROUNDS = { check: checkRound, vote: checkRound, drill: drillRound, exam: examRound };
 
-export function render({ model, el }) {
-  // JupyterLab opens a lesson by its path from the server's root; other hosts follow the address.
-  function lessonAttributes(lesson) {
-    const href = `${lesson}.ipynb`;
-    const path = model.widget_manager?.context?.path?.replace(/[^/]*$/, href);
-    return {
-      href,
-      "data-commandlinker-command": path && "docmanager:open",
-      "data-commandlinker-args": JSON.stringify({ path }),
-    };
-  }
-  return mountQuiz(el, model.get("bank"), lessonAttributes, model);
+// JupyterLab opens a lesson by its path from the server's root, and its address names the notebook
+// that is in use. Other hosts follow the link.
+function openInJupyterLab({ currentTarget: link }) {
+  const folder = decodeURIComponent(location.pathname).match(/\/tree\/(.*\/)?.*\.ipynb$/);
+  if (!folder) return;
+  const [file, id] = link.getAttribute("href").split(/(?=#)/);
+  link.dataset.commandlinkerCommand = "rendermime:handle-local-link";
+  link.dataset.commandlinkerArgs = JSON.stringify({ path: (folder[1] ?? "") + file, id });
 }
 
-export function renderPage({ data, el }) {
-  mountQuiz(el, data, (lesson) => ({ href: `${lesson}.html` }), null);
-}
-
-function mountQuiz(el, bank, lessonAttributes, model) {
-  const removal = new AbortController();
-  const { signal } = removal;
+export function mount({ data: bank, el, line, signal }) {
+  const onPage = line === undefined;
+  const lessonAttributes = (lesson) =>
+    onPage ? { href: `${lesson}.html` } : { href: `${lesson}.ipynb`, onclick: openInJupyterLab };
   const link = ({ lesson, label }) =>
     lesson ? element("a", lessonAttributes(lesson), label) : label;
-  // A vote ends with its tab, so that next week's class does not find it answered.
-  const store = openStore(bank.mode === "vote" ? "sessionStorage" : "localStorage");
-  const kernel = model && connect(model, redraw, signal);
+  const store = openStore("localStorage");
+  const kernel = onPage ? null : connect(line, redraw, signal);
   const round = ROUNDS[bank.mode](bank, kernel);
   const card = mountCard(el, press, link);
   const setClock = mountClock(card.clock, () => act("tick", null, shown), signal);
   const keeping = bank.glossary && mountKeeping(el, store, bank.glossary, redraw);
-  const helps = kernel && mountHelps(kernel, card.explorer, act, redraw);
+  const helps = kernel && mountHelps(kernel, line, card.explorer, act, redraw);
   let shown;
 
   function redraw() {
@@ -76,10 +69,7 @@ function mountQuiz(el, bank, lessonAttributes, model) {
   }
 
   store.watch(redraw, signal);
+  whenAskedAgain(redraw, signal);
   redraw();
   restock();
-  return () => {
-    removal.abort();
-    helps?.closeExplorer();
-  };
 }

@@ -62,3 +62,7 @@ export async function inflate(base64) {
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
+
+export async function unpack(base64) {
+  return JSON.parse(new TextDecoder().decode(await inflate(base64)));
+}
