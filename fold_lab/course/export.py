@@ -1,6 +1,5 @@
 """The lessons as a static site, made from the notebooks themselves."""
 
-import asyncio
 from pathlib import Path
 
 import nbformat
@@ -23,7 +22,7 @@ def export(folder: Path) -> Path:
     files = _shared_files()
     require_room(folder, [*files, FRONT, DEMONSTRATION, *(f"{p.stem}.html" for p in lessons())])
     notebooks = {lesson: nbformat.read(lesson, as_version=4) for lesson in lessons()}
-    asyncio.run(run_all(notebooks, "page"))
+    run_all(notebooks, "page")
     pages = [LessonPage(lesson.stem, notebook) for lesson, notebook in notebooks.items()]
     for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
         files[page.file] = template("lesson.html.j2").render(

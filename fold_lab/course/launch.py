@@ -1,13 +1,12 @@
 """Opening the course in JupyterLab."""
 
-import asyncio
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from . import copies
 from .folder import WorkingCopy, working_copy
-from .lessons import JUPYTER, run_all
+from .lessons import JUPYTER, in_background, run_all
 from .preparing import Preparer
 
 
@@ -15,11 +14,8 @@ def launch(folder: Path, jupyter_options: Sequence[str]) -> None:
     """Serve the learner's copy of the lessons until they stop it."""
     course = _update(folder)
     preparer = Preparer(course.waiting)
-    preparer.start()  # it runs while JupyterLab and the browser start
-    try:
+    with in_background(preparer.prepare_all()):  # while JupyterLab and the browser start
         _serve(folder, course.places[0], preparer, jupyter_options)
-    finally:
-        preparer.stop()
 
 
 def _serve(folder: Path, first: Path, preparer: Preparer, jupyter_options: Sequence[str]) -> None:
@@ -42,7 +38,7 @@ def _serve(folder: Path, first: Path, preparer: Preparer, jupyter_options: Seque
 
 def prepare(folder: Path) -> None:
     """Update the folder, and make every lesson live now."""
-    asyncio.run(run_all(_update(folder).waiting, "saved", copies.write_live))
+    run_all(_update(folder).waiting, "saved", copies.write_live)
 
 
 def _update(folder: Path) -> WorkingCopy:

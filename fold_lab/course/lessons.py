@@ -3,8 +3,9 @@
 import asyncio
 import os
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL
@@ -47,11 +48,11 @@ def lessons() -> list[Path]:
 def executed(path: Path, output: Output) -> Any:
     """The notebook with fresh outputs, from a kernel of its own."""
     notebook = nbformat.read(path, as_version=4)
-    asyncio.run(run_all({path: notebook}, output))
+    run_all({path: notebook}, output)
     return notebook
 
 
-async def run_all(
+def run_all(
     notebooks: Mapping[Path, Any], output: Output, done: Callable[[Path, Any], Any] | None = None
 ) -> None:
     """Give these notebooks fresh outputs, two at a time, and hand each to `done` with its path."""
@@ -66,8 +67,33 @@ async def run_all(
                     done(path, notebooks[path])
                 bar.update()
 
-    with tqdm(desc="Running the lessons", total=len(waiting), disable=None, delay=2) as bar:
-        await asyncio.gather(*(work() for _ in waiting[:2]))
+    async def both() -> None:
+        async with asyncio.TaskGroup() as workers:
+            for _ in waiting[:2]:
+                workers.create_task(work())
+
+    bar = tqdm(desc="Running the lessons", total=len(waiting), disable=None, delay=2)
+    with bar, in_background(both()) as finished:
+        if isinstance(errors := finished.exception(), ExceptionGroup):
+            raise errors.exceptions[0]
+        finished.result()
+
+
+@contextmanager
+def in_background(work: Coroutine[Any, Any, None]) -> Iterator[Future[None]]:
+    """Leaving the block, as on Ctrl-C, cancels the work and waits for its kernels to stop."""
+    stop: Future[None] = Future()
+
+    async def until_stopped() -> None:
+        task = asyncio.create_task(work)
+        asyncio.wrap_future(stop).add_done_callback(lambda _: task.cancel())
+        await task
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            yield thread.submit(asyncio.run, until_stopped())
+        finally:
+            stop.set_result(None)
 
 
 @asynccontextmanager

@@ -1,6 +1,5 @@
 """A returning learner gets the current course, and loses nothing."""
 
-import asyncio
 import json
 import re
 import shutil
@@ -180,7 +179,7 @@ def test_only_our_own_lesson_is_run_or_trusted(tmp_path, tiny_course, monkeypatc
 def test_lessons_that_share_a_kernel_share_no_names(tmp_path):
     cell = "print('x' in globals())\nx = 1"
     notebooks = {tmp_path / n: v4.new_notebook(cells=[v4.new_code_cell(cell)]) for n in "abc"}
-    asyncio.run(run_all(notebooks, "still"))
+    run_all(notebooks, "still")
     assert {notebook.cells[0].outputs[0].text for notebook in notebooks.values()} == {"False\n"}
 
 

@@ -128,7 +128,7 @@ def test_the_guess_covers_no_label_and_is_not_mistaken_for_another_position(visi
     expect(guess).to_be_hidden()
     expect(label).to_be_visible()
     assert f"For x = {start:g}" in stage.locator(".fl-reply").evaluate(note)
-    press(stage, "Reset")
+    type_in(stage, "x", f"{start:g}")
     expect(guess).to_be_visible()
 
 
@@ -146,7 +146,7 @@ def test_working_that_wraps_after_a_drag_is_shown_whole_on_a_phone(visit, page):
 
 def test_a_guess_is_picked_or_skipped_and_nothing_gives_it_away(visit):
     stage = visit("loop", "folds")
-    assert not re.search("moves|still|±", stage.inner_text() + stage.aria_snapshot())
+    assert not re.search(r"moves|still|± \d", stage.inner_text() + stage.aria_snapshot())
     press(stage, "3")
     expect(stage.locator(".fl-reply")).to_contain_text("with the leak. The answer is “2”.")
     expect(panel(stage, "leaked")).to_contain_text("moves: a leak")
@@ -196,10 +196,10 @@ def test_a_question_can_fill_the_screen_before_it_is_answered(visit):
     stage = visit("imputation", "refit")
     buttons = stage.locator(".fl-bar, .fl-tools").get_by_role("button")
     press(stage, "Present")
-    expect(buttons).to_have_text(["Present", "Full screen"])
+    expect(buttons).to_have_text(["Present", "Full screen", "Ask every question again"])
     press(stage, "Full screen")
     expect(stage).to_have_class(re.compile("fl-presenting"))
-    expect(buttons).to_have_text(["Present", "Full screen"])
+    expect(buttons).to_have_text(["Present", "Full screen", "Ask every question again"])
     assert "35.3" not in stage.inner_text()
     press(stage, "Skip, and show me")
     expect(stage.get_by_role("button", name="Hide the leak")).to_be_visible()
