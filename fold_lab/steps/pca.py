@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .._engine.inputs.options import require_count, require_option
-from .._engine.numbers.eigen import principal_axes, principal_axes_of_wide
+from .._engine.numbers.eigen import NARROW, principal_axes, principal_axes_of_wide
 from .._engine.numbers.linear import is_wide, times, transposed
 from ..summaries import as_row, covariance, divisor, mean
 from .base import Array, Columns, Fitted, Parameters, Step, Table
@@ -26,7 +26,7 @@ class PCA(Step):
 
     def learn(self, table: Table) -> Parameters:
         x, centre = table.x, mean(table.x)
-        if is_wide(x):  # the same axes, without a covariance matrix of thousands of columns
+        if is_wide(x, beyond=NARROW):  # the same axes, without a huge covariance matrix
             axes = principal_axes_of_wide(x, centre, divisor(table.row_count, self.ddof), self.k)
         else:
             axes = principal_axes(covariance(x, centre, self.ddof), self.k, x, centre)

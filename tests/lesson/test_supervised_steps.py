@@ -64,6 +64,12 @@ def test_selection_in_uneven_folds(seed, k):
     assert result.errors[1] == pytest.approx(squared_errors(model, X[1], y[1], 4))
 
 
+def test_a_selection_that_is_refitted_to_other_columns_is_refused():
+    X, y = np.random.default_rng(0).normal(size=(20, 9)), np.arange(20)
+    with pytest.raises(ValueError, match=r"Fold \d of 2: Refitted .* keeps other columns"):
+        fl.cross_validate([fl.BestPredictors(1), fl.Ridge()], X, y, cv=2, fit_on="each")
+
+
 def test_the_leak_keeps_the_other_predictor():
     both = fl.compare([fl.BestPredictors(1), fl.Ridge(0)], fl.examples.two_candidates())
     assert [str(r) for r in both.local.fitted[0].r_squared] == ["1", "1/4"]

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
+from ..inputs.columns import VARIES
 from ..inputs.describing import Displayed
 from ..inputs.intake import (
     as_numbers,
@@ -19,6 +21,7 @@ from ..inputs.intake import (
 from ..inputs.table import ALL, TRAINING, VALIDATION, Columns, Table, first_flagged
 from ..numbers.arithmetic import Array, gaps, tidy
 from ..numbers.budget import budget
+from ..numbers.sums import by_pieces
 from .home_made import learn_safely, transform_safely
 from .look_ahead import require_no_look_ahead
 from .odd_columns import ConstantRule, settle_constants
@@ -78,7 +81,7 @@ class AnyStep:
 class Wrapper(AnyStep):
     """A step that hands its work to something else, and so takes each table as it comes."""
 
-    may_look_ahead = False
+    runs_own_code = False  # the user's own, which may read later rows
 
     def fit_table(self, table: Table) -> Fitted:
         raise NotImplementedError
@@ -131,7 +134,7 @@ def fit(step: Any, table: Table) -> Fitted:
 
 def apply(fitted: Fitted, table: Table) -> Table:
     step, output = fitted.step, _applied(fitted, table)
-    is_unknown = step.may_look_ahead if isinstance(step, Wrapper) else not is_built_in(step)
+    is_unknown = step.runs_own_code if isinstance(step, Wrapper) else not is_built_in(step)
     if is_unknown and table.source == VALIDATION != fitted.source and not table.is_batch:
         require_no_look_ahead(step, lambda rows: _applied(fitted, rows).x, table, output.x)
     return output
@@ -143,7 +146,8 @@ def _applied(fitted: Fitted, table: Table) -> Table:
         return step.apply(fitted, table)
     table = _ready_for(step, table)
     if is_built_in(step):
-        x, columns = tidy(step.transform(table.x, fitted)), step.output_columns(fitted)
+        transform, columns = partial(step.transform, fitted=fitted), step.output_columns(fitted)
+        x = tidy(transform(table.x) if step.is_model else by_pieces(transform, table.x))
         gaps_remain = table.has_gaps and step.takes_gaps and not step.fills_gaps
         table = table.changed(x=x, columns=columns, has_gaps=gaps_remain)
     else:
@@ -179,7 +183,7 @@ def fit_and_predict(model: Any, train: Table, valid: Table, rule: Rule) -> tuple
 
 
 def fitted_twice(first: Fitted, second: Fitted, train: Table, valid: Table) -> Applied:
-    if list(valid.columns) != list(train.columns):
+    if VARIES in train.columns or list(valid.columns) != list(train.columns):
         different = sorted(set(valid.columns) ^ set(train.columns), key=str)
         raise ValueError(
             f"Refitted on the validation rows, {first.step!r} keeps other columns: "

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from copy import deepcopy
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -48,7 +49,7 @@ class Foreign(Wrapper):
         predicts = last and (is_classifier(estimator) or is_regressor(estimator))
         self.is_model = predicts or not transforms
         self.classifies = predicts and is_classifier(estimator)
-        self.may_look_ahead = not self.is_sampler and holds_own_code(self.estimator)
+        self.runs_own_code = not self.is_sampler and holds_own_code(self.estimator)
         if not (predicts or transforms or hasattr(estimator, "predict")):
             raise ValueError(
                 f"{self!r} can neither transform nor predict new rows, so it cannot be "
@@ -149,11 +150,17 @@ class Foreign(Wrapper):
             f"{self!r} cannot take sample_weight. Use a model that can, or leave it out."
         )
 
-    def _fresh(self, table: Table) -> Any:
-        estimator = deepcopy(self.estimator)  # a clone already, and far quicker to copy again
-        for part, _ in family(estimator) if table.is_seeded else ():
-            if getattr(part, "random_state", 0) is None:  # it may be fitted in another process
+    @cached_property
+    def _seeded(self) -> Any:
+        """Numpy's own seed would not reach a part that is fitted in another process."""
+        estimator = deepcopy(self.estimator)
+        for part, _ in family(estimator):
+            if getattr(part, "random_state", 0) is None:
                 part.random_state = 0
+        return estimator
+
+    def _fresh(self, table: Table) -> Any:
+        estimator = deepcopy(self._seeded if table.is_seeded else self.estimator)
         if table.groups is not None:
             bind_groups(estimator, table)
         return estimator
@@ -168,11 +175,11 @@ class Foreign(Wrapper):
             raise ValueError(f"{self!r} takes one data set at a time. Use cross_validate.")
         from sklearn import config_context
 
-        x = container(table)
+        x, may_be_random = container(table), bool(rest) or self.runs_own_code  # a fit, given y
         try:
             with (
                 config_context(skip_parameter_validation=self.settings_checked or None),
-                numpy_seeded(table),
+                numpy_seeded(table.is_seeded and may_be_random),
             ):
                 return method(copy_of(x), *rest, **options)  # a transformer may work in place
         except Exception as error:

@@ -10,7 +10,6 @@ from ..inputs.options import require_option
 from ..inputs.table import Columns, Table, first_flagged
 from ..numbers.arithmetic import Array, gaps, is_noise, like, ordered, signs, sqrt, tidy
 from ..numbers.linear import squared_lengths
-from ..numbers.sums import deviations
 
 SMALLEST_VARIANCE = 1e-300
 
@@ -28,7 +27,7 @@ class ConstantRule:
 def is_constant(table: Table, centre: Array, variance: Array) -> Array:
     """For each column: is its variance zero, up to rounding?"""
     if not table.exact and variance.min() < SMALLEST_VARIANCE:
-        varies = (np.abs(table.x - centre[..., None, :]) > 0).any(axis=-2)
+        varies = (table.x != centre[..., None, :]).any(axis=-2)
         if (underflowed := varies & (variance < SMALLEST_VARIANCE)).any():
             raise ValueError(
                 f"{first_flagged(table.columns, underflowed)} varies too little to square as a "
@@ -39,10 +38,12 @@ def is_constant(table: Table, centre: Array, variance: Array) -> Array:
 
 def spread_about(x: Array, centre: Array) -> Array:
     """x − centre; but 0 in a column that is constant, whose rounding noise would pass for data."""
-    spread = deviations(x, centre)
+    spread = tidy(x - centre[..., None, :])
     variance = tidy(squared_lengths(spread) / x.shape[-2])
     constant = is_constant(Table(x, range(x.shape[-1])), centre, variance)
-    return np.where(constant[..., None, :], like(x, 0), spread) if constant.any() else spread
+    if constant.any():
+        np.copyto(spread, like(x, 0), where=constant[..., None, :])
+    return spread
 
 
 def one_where(constant: Any, spread: Array) -> Array:

@@ -144,15 +144,15 @@ def _ask_splitter(splitter: Any, table: Table, X: Any) -> Iterable[Any]:
         y = to_float(y)
     if not hasattr(X, "shape") or table.is_batch:
         X = table.x[0] if table.is_batch else table.x
-    with numpy_seeded(table):
+    with numpy_seeded(table.is_seeded):
         yield from splitter.split(X, y, table.groups)
 
 
 @contextmanager
-def numpy_seeded(table: Table) -> Iterator[None]:
+def numpy_seeded(wanted: bool) -> Iterator[None]:
     """For what shuffles and was given no seed. The user's own random numbers go on as before."""
     with ExitStack() as undo:
-        if table.is_seeded:
+        if wanted:
             undo.callback(np.random.set_state, np.random.get_state())
             np.random.seed(0)
         yield

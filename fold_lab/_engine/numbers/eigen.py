@@ -7,7 +7,9 @@ import numpy as np
 from . import exact_algebra
 from .arithmetic import ROUNDING, TIE, Array, comparable, is_exact, is_noise, is_tie, sqrt, tidy
 from .budget import TooHard
-from .linear import NARROW, squared_lengths, times
+from .linear import squared_lengths, times
+
+NARROW = 6  # columns: so few that their covariance matrix is kept, to be read
 
 
 class Axes(NamedTuple):

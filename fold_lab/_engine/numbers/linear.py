@@ -6,7 +6,6 @@ from . import exact_algebra
 from .arithmetic import Array, Number, is_exact, like, sqrt, tidy
 
 MAX_CONDITION = 1e13
-NARROW = 6  # columns: so few that their covariance matrix can be read
 NO_SINGLE_ANSWER = (
     "Least squares has no single answer: there are too few rows, or some column is constant or a "
     "combination of the others. Use a larger penalty, such as Ridge(penalty=1), or fewer columns."
@@ -19,9 +18,9 @@ def transposed(x: Array) -> Array:
     return x.mT
 
 
-def is_wide(x: Array) -> bool:
+def is_wide(x: Array, beyond: int = 0) -> bool:
     """Would a matrix of columns × columns be larger than the table itself?"""
-    return bool(x.shape[-1] > max(x.shape[-2], NARROW))
+    return bool(x.shape[-1] > max(x.shape[-2], beyond))
 
 
 def times(a: Array, b: Array) -> Array:
@@ -81,7 +80,7 @@ def solve(a: Array, b: Array) -> Array:
 
 
 def require_enough_rows(x: Array, penalty: Number) -> None:
-    if penalty == 0 and x.shape[-1] > x.shape[-2]:
+    if penalty == 0 and is_wide(x):
         raise ValueError(NO_SINGLE_ANSWER)
 
 

@@ -1,6 +1,6 @@
 """Sums down the columns that skip gaps, lose little to rounding, and need little memory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -29,6 +29,17 @@ def pieces(x: Array) -> Iterator[slice]:
     rows = x.shape[-2]
     step = max(PIECE * rows // x.size, 500)  # numpy is slow along a short axis
     return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def by_pieces(transform: Callable[[Array], Array], x: Array) -> Array:
+    """transform(x), for a transformation that takes each row by itself."""
+    if x.size <= PIECE or x.shape[-2] <= 1000:
+        return transform(x)
+    first = transform(x[..., :1, :])
+    result = np.empty_like(x, shape=(*first.shape[:-2], x.shape[-2], first.shape[-1]))
+    for rows in pieces(x):
+        result[..., rows, :] = transform(x[..., rows, :])
+    return result
 
 
 def column_sums(x: Array) -> Array:
