@@ -1,6 +1,8 @@
-"""A scene at one position, without a browser: as a matplotlib picture, and as words."""
+"""A scene at one position, without a browser: as words, as SVG, and as a matplotlib picture."""
 
 import io
+from collections.abc import Iterator, Mapping
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,33 @@ def summary(panels: list[Panel], index: int) -> str:
     )
 
 
+def svg(panel: Panel, index: int = 0, colours: Mapping[str, str] = COLOURS) -> str:
+    """The panel's marks as SVG elements. With no `colours`, they take that of the text around."""
+    elements = []
+    for mark in _shown(panel, index):
+        a = mark.attributes | ({"color": colours[mark.colour]} if colours else {})
+        if mark.place:
+            a["transform"] = "translate({:.1f} {:.1f}) rotate({:.0f})".format(*mark.place)
+        if mark.points:
+            a["points"] = " ".join(map("{:.1f},{:.1f}".format, *mark.points))
+        a |= {name: f"{value:.4g}" for name, value in a.items() if isinstance(value, float)}
+        written = " ".join(f'{name}="{value}"' for name, value in a.items())
+        elements.append(f"<{mark.tag} {written}>{escape(words(mark.text, index))}</{mark.tag}>")
+    return "".join(elements)
+
+
+def _shown(panel: Panel, index: int) -> Iterator[SvgMark]:
+    """The marks that show at one position, each with its values there."""
+    for mark in panel.marks:
+        if at(mark.shown, index):
+            here: dict[str, Any] = {
+                "attributes": {name: at(value, index) for name, value in mark.attributes.items()},
+                "place": mark.place and [at(value, index) for value in mark.place],
+                "points": mark.points and [v[index] if v.ndim > 1 else v for v in mark.points],
+            }
+            yield mark._replace(**here)
+
+
 def picture(panels: list[Panel], index: int) -> bytes:
     """A PNG of the panels side by side."""
     from matplotlib.figure import Figure
@@ -31,9 +60,8 @@ def picture(panels: list[Panel], index: int) -> bytes:
         axes = figure.add_axes((k * (across + gap) / width, 0, across / width, 1))
         axes.set(xlim=(0, across), ylim=(height, 0))
         axes.set_axis_off()
-        for order, mark in enumerate(panel.marks):
-            if at(mark.shown, index):
-                _draw(axes, mark, index).set_zorder(order)
+        for order, mark in enumerate(_shown(panel, index)):
+            _draw(axes, mark, index).set_zorder(order)
     figure.text(0.5, 6 / height, CAPTION, ha="center", size=13, style="italic", c=COLOURS["muted"])
     file = io.BytesIO()
     figure.savefig(file, format="png", dpi=90, metadata={"Software": None})
@@ -44,9 +72,7 @@ def _draw(axes: Any, mark: SvgMark, index: int) -> Any:
     from matplotlib.colors import to_rgba
     from matplotlib.patches import Ellipse, Polygon, Rectangle
 
-    a = {name: at(value, index) for name, value in mark.attributes.items()}
-    x, y, angle = (at(value, index) for value in mark.place or (0, 0, 0))
-    colour = COLOURS[mark.colour]
+    a, (x, y, angle), colour = mark.attributes, mark.place or (0, 0, 0), COLOURS[mark.colour]
     if mark.tag == "text":
         side = {"start": "left", "middle": "center", "end": "right"}[a["text-anchor"]]
         font = {"size": a["font-size"], "weight": a["font-weight"], "color": colour}
@@ -61,12 +87,7 @@ def _draw(axes: Any, mark: SvgMark, index: int) -> Any:
     if mark.tag == "ellipse":
         oval = Ellipse((x, y), 2 * a["rx"], 2 * a["ry"], angle=angle, fc=fill, ec=colour, lw=width)
         return axes.add_patch(oval)
-    if mark.points:
-        points = np.column_stack(
-            [along[index] if along.ndim > 1 else along for along in mark.points]
-        )
-    else:
-        points = np.array([[a["x1"], a["y1"]], [a["x2"], a["y2"]]])
+    points = np.column_stack(mark.points or ([a["x1"], a["x2"]], [a["y1"], a["y2"]]))
     if mark.tag == "polygon":
         return axes.add_patch(Polygon(points, fc=fill, lw=0))
     dashes = (0, (5 / width, 4 / width)) if "stroke-dasharray" in a else "-"
