@@ -55,7 +55,7 @@ def check(lesson: str) -> "Quiz":
     """
     if lesson not in list(CHECKS):
         raise ValueError(f"There is no lesson {lesson!r}. Use one of {', '.join(CHECKS)}.")
-    return _shown(Check(CHECKS[lesson], title="Check yourself", lesson=lesson))
+    return _shown(Check(CHECKS[lesson], title="Check yourself"))
 
 
 def drill(topics: Topics = "all", seed: int | None = None) -> "Quiz":

@@ -38,7 +38,6 @@ class Domain(NamedTuple):
         return self.low <= value <= self.high
 
 
-POSITIVE = Domain(0)
 SHARE = Domain(0, 1)
 
 

@@ -134,3 +134,11 @@ def on_fold(fold: Fold, measure: Callable[[Run], Any]) -> Solver:
 
 def first_value(result: Run) -> Any:
     return result.valid[0, 0]
+
+
+class Wanted(NamedTuple):
+    """What to calculate, how a run gives it, and the label of the last line of its working."""
+
+    words: str
+    measure: Callable[[Run], Any] = first_value
+    until: str = "validation row 1"

@@ -5,7 +5,6 @@ from itertools import permutations
 from statistics import pvariance
 
 from .calculator import line, shown
-from .choices import POSITIVE
 from .marking import Wrong
 from .passage import Listing
 from .problems import Draft
@@ -30,7 +29,6 @@ def ask_leaked_penalty(train: list[int], held_out: int, penalty: int) -> Draft:
             Wrong(penalty * (leaked / local) ** 0.5, "That uses the sds. The penalty squares β."),
             Wrong(penalty * leaked, "That forgets to divide by the training variance."),
         ],
-        domain=POSITIVE,
         hint="In the units of x, the penalty is λ times the scaler's variance.",
         explain=lambda: [
             f"The training variance is {shown(local)}, and that of all the values is "
@@ -60,7 +58,6 @@ def ask_leaked_rate(losses: int, error: int) -> Draft:
             ),
             Wrong(error / shrinkage**2, "That ratio is upside down. This leak flatters."),
         ],
-        domain=POSITIVE,
         hint="With m training losses, what share of the leaked mean is the held-out loss?",
         explain=lambda: [
             "With m training losses, the leaked rate moves 1/(m + 1) of the way to the held-out "

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import cycle, islice
+from itertools import cycle
 
 from .catalogue import KINDS, TOPICS, Style, Topics, kinds_in, problem
 from .dice import Dice, whole
@@ -57,18 +57,29 @@ def paper(count: int, topics: Topics, seed: int) -> list[Problem]:
 
 
 def papers(count: int, topics: Topics, seed: int, versions: int) -> list[list[Problem]]:
-    """Versions of a paper. They have the same kinds, so they are equally hard, but they share no
-    question, and no statement until a subject has few left."""
+    """Versions of a paper. They have the same kinds, so they are equally hard, and share no
+    question or statement. A kind that has too few left gives way to the next."""
     count, kinds, dice = whole("count", count, 1, MAX_COUNT), kinds_in(topics), Dice("paper", seed)
     dealt = _made_up(kinds, dice) if _group(kinds) else cycle(dice.shuffled(kinds))
-    names, asked = dice.shuffled(islice(dealt, count)), set[str]()
-
-    def fresh(kind: str) -> Problem:
-        drawn = _freshest(kind, asked, dice)
-        asked.update(_content(drawn))
-        return drawn
-
-    return [[fresh(name) for name in names] for _ in range(versions)]
+    slots, asked, spent = list[list[Problem]](), set[str](), set[str]()
+    while len(slots) < count and len(spent) < len(kinds):
+        if (kind := next(dealt)) in spent:
+            continue
+        slot = []
+        for version in range(versions):
+            slot.append(_freshest(kind, asked, Dice(seed, len(slots), version)))
+            if versions > 1 and asked & _content(slot[-1]):
+                spent.add(kind)
+                break
+            asked |= _content(slot[-1])
+        else:
+            slots.append(slot)
+    if len(slots) < count:
+        raise ValueError(
+            f"These topics have too few different questions for {versions} versions of {count}. "
+            "Ask for fewer, or add topics."
+        )
+    return [list(version) for version in zip(*dice.shuffled(slots), strict=True)]
 
 
 def _made_up(kinds: list[str], dice: Dice) -> Iterator[str]:

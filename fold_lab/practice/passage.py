@@ -48,7 +48,7 @@ class Printout(Listing):
         return "\n".join(self.lines)
 
     def html(self) -> str:
-        return f'<pre class="fl-printout">{html.escape(self.text())}</pre>'
+        return f'<pre class="fl-printout">{"<br>".join(map(html.escape, self.lines))}</pre>'
 
 
 Drawn = Sheet | Plot | Heading | Listing  # each knows its own three forms

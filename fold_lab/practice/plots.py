@@ -4,12 +4,9 @@ import base64
 import html
 from collections.abc import Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-
-if TYPE_CHECKING:
-    from ..explore.drawing import SvgMark
 
 WIDTH, HEIGHT = 330, 250
 ACROSS, UP = (52, 296), (208, 24)  # in pixels
@@ -54,10 +51,11 @@ class Plot(NamedTuple):
 
     def _svg(self, attributes: str) -> str:
         size = f'viewBox="0 0 {WIDTH} {HEIGHT}" width="{WIDTH}" font-family="sans-serif"'
-        return f'<svg class="fl-plot" {attributes} {size}>{"".join(map(_tag, self._marks()))}</svg>'
+        return f'<svg class="fl-plot" {attributes} {size}>{self._drawn()}</svg>'
 
-    def _marks(self) -> list["SvgMark"]:
+    def _drawn(self) -> str:
         from ..explore.drawing import Panel, Scale  # the explorers are slow to import
+        from ..explore.still import svg
 
         def scale_of(axis: Axis, pixels: tuple[int, int]) -> Scale:
             class Ticked(Scale):
@@ -71,12 +69,14 @@ class Plot(NamedTuple):
             scale_of(self.x, ACROSS),
             scale_of(self.y, UP),
         )
+        for y in self.y.ticks:
+            panel.line(ACROSS[0] - 10, up(y), ACROSS[1], up(y))
+        for x in () if self.curves[0].dots else self.x.ticks:  # a dot stands over its own tick
+            panel.line(across(x), UP[0], across(x), UP[1])
+        for grid_line in panel.marks:
+            grid_line.attributes["opacity"] = 0.15
         panel.x_axis(across, UP[0], self.x.title)
         panel.y_axis(up, ACROSS[0] - 10, self.y.title)
-        for x in self.x.ticks:
-            panel.line(across(x), UP[0], across(x), UP[1], width=0.2)
-        for y in self.y.ticks:
-            panel.line(ACROSS[0] - 10, up(y), ACROSS[1], up(y), width=0.2)
         for curve, dashes in zip(self.curves, cycle(DASHES)):
             xs, ys = np.transpose(curve.points)
             panel.curve(across(xs), up(ys), "ink", width=2)
@@ -85,18 +85,6 @@ class Plot(NamedTuple):
             for x, y in curve.points if curve.dots else ():
                 panel.dot(across(x), up(y))
             for x, y, bar in zip(across(xs), ys, curve.bars, strict=False):
-                panel.line(x, up(y - bar), x, up(y + bar))
-        return [mark for mark in panel.marks if mark.tag != "text" or any(mark.text)]
-
-
-def _tag(mark: "SvgMark") -> str:
-    attributes = dict(mark.attributes)
-    if mark.place:
-        attributes["transform"] = "translate({:.0f} {:.0f})".format(*mark.place)
-    if mark.points:
-        attributes["points"] = " ".join(map("{:.0f},{:.0f}".format, *mark.points))
-    written = (
-        f'{k}="{v:.4g}"' if isinstance(v, float) else f'{k}="{v}"' for k, v in attributes.items()
-    )
-    words = html.escape("".join(map(str, mark.text)))
-    return f"<{mark.tag} {' '.join(written)}>{words}</{mark.tag}>"
+                with_caps = x + np.array([-4, 4, 0, 0, -4, 4])
+                panel.curve(with_caps, up(y + np.repeat([-bar, bar], 3)), "ink")
+        return svg(panel, colours={})

@@ -18,21 +18,7 @@ PAGE_PROBLEMS = 20
 PAGE_PAPERS = 10
 LIVE = "It starts when this cell runs in a notebook."
 
-# A stored sitting is named after what it asks, and the questions have changed since format 1 was
-# released. These give its `former` name, by which a learner's answers and misses are still found.
-FORMER_CHECKS = {
-    "imputation": "a962d7dbad5f",
-    "scaling": "cf7ee01f834c",
-    "ridge": "94c3c3b62725",
-    "pca": "4ea0ee0b9d5a",
-    "the_whole_loop": "3d2a46296637",
-    "when_labels_leak": "bd3ce258d457",
-    "choosing_by_cross_validation": "09b77e831e54",
-    "time_and_policyholders": "5638299b2204",
-    "how_big_is_it": "527859918735",
-    "multi_omics": "5e37dc4543bf",
-    "bug_hunt": "dec221d49efc",
-}
+# A stored drill is named after its kinds. One from format 1 was named without these.
 LATER_KINDS = {
     "more_pca_statements",
     "more_shrinkage_statements",
@@ -56,20 +42,17 @@ class Round:
 
 
 class Check(Round):
-    """Fixed problems, each marked at once. Without a title they are a vote, soon forgotten."""
+    """Fixed problems, each marked at once. Without a title they are a vote."""
 
-    def __init__(
-        self, problems: Sequence[Problem], title: str = "", reveal: str = "", lesson: str = ""
-    ) -> None:
+    def __init__(self, problems: Sequence[Problem], title: str = "", reveal: str = "") -> None:
         """`reveal` names the button that shows the solution of a problem with no hint."""
-        self.problems, self.title, self.reveal, self.lesson = problems, title, reveal, lesson
+        self.problems, self.title, self.reveal = problems, title, reveal
 
     def bank(self) -> Data:
         problems = [problem_data(one) for one in self.problems]
         return {
-            "mode": "check" if self.title else "vote",
+            "mode": "check",
             "name": fingerprint(problems),
-            "former": FORMER_CHECKS.get(self.lesson),
             "title": self.title,
             "reveal": self.reveal,
             "problems": problems,
@@ -96,7 +79,8 @@ class Drill(Round):
 
     def page_bank(self) -> Data:
         dice = Dice("drill", self.chosen_seed)
-        return self._bank({kind: dice.shuffled(_different(kind)) for kind in KINDS}, dice)
+        seeds = {kind: dice.shuffled(range(PAGE_PROBLEMS)) for kind in KINDS}
+        return self._bank({k: [problem_data(problem(k, n)) for n in seeds[k]] for k in KINDS}, dice)
 
     def _bank(self, stock: dict[str, list[Data]], dice: Dice) -> Data:
         menu = {"Everything": kinds_in("all"), "SRM topics": kinds_in("srm")}
@@ -113,17 +97,6 @@ class Drill(Round):
             "stock": stock,
             "glossary": glossary(),
         }
-
-
-def _different(kind: str) -> list[Data]:
-    """A page's share of different problems, or as many as a fair search of the kind finds."""
-    found: dict[tuple[str, frozenset[str]], Problem] = {}
-    for seed in range(10 * PAGE_PROBLEMS):
-        drawn = problem(kind, seed)
-        found.setdefault((drawn.question, frozenset(drawn.choices)), drawn)
-        if len(found) == PAGE_PROBLEMS:
-            break
-    return [problem_data(one) for one in found.values()]
 
 
 class Exam(Round):
@@ -164,6 +137,5 @@ class Exam(Round):
 
 
 def _paper_data(problems: list[Problem]) -> Data:
-    """Its id outlives a change of wording, so that a paper once sat is known again."""
-    drawn = [(one.kind, one.seed) for one in problems]
+    drawn = [(one.kind, one.seed) for one in problems]  # a change of wording keeps the id
     return {"id": fingerprint(drawn), "problems": [problem_data(one) for one in problems]}

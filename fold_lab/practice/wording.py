@@ -48,10 +48,6 @@ def in_words(values: Iterable[Any]) -> str:
     return " and ".join(listing(values).rsplit(", ", 1))
 
 
-def one_column(fold: Fold) -> list[str]:
-    return [f"Training: {listing(fold.train[:, 0])}", f"Validation: {listing(fold.valid[:, 0])}"]
-
-
 def table(headings: Sequence[str], labels: Iterable[str], rows: Iterable[Iterable[Any]]) -> Sheet:
     """A row that stops short has a question mark for the rest."""
     texts = ([cell(value) for value in row] for row in rows)

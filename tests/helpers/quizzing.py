@@ -4,11 +4,12 @@ import json
 
 
 def press(quiz, name):
-    quiz.get_by_role("button", name=name, exact=True).click()
+    """Without a pointer, since two quick clicks in one place would make a double tap."""
+    quiz.get_by_role("button", name=name, exact=True).dispatch_event("click")
 
 
 def choose(quiz, letter):
-    quiz.locator(f'[data-key="choice {letter}"]').click()
+    quiz.locator(f'[data-key="choice {letter}"]').dispatch_event("click")
 
 
 def chosen(quiz):

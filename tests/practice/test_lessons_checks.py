@@ -13,11 +13,11 @@ from fold_lab.practice import CHECKS
 
 
 def test_the_checks_have_the_courses_answers():
-    fill, directions = CHECKS["imputation"][0], CHECKS["pca"][0]
+    fill, score = CHECKS["imputation"][0], CHECKS["pca"][0]
     assert fill.answer == 3 and "the validation 9 leaked in" in fill.mark("5").feedback
     assert [p.answer for p in CHECKS["scaling"][:3]] == [5, 10 / sp.sqrt(56), 2]
-    assert directions.answer == "Fold-local (1, 0), leaked (0, 1)"
-    assert f"0, {32 / 9:.5f}]" in directions.solution
+    assert score.answer == sp.Rational(8, 3) and "loadings of PC1: (0, 1)" in score.solution
+    assert f"0, {32 / 9:.5f}]" in score.solution
     assert CHECKS["multi_omics"][0].answer == sp.Rational(1, 2)
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from fold_lab import Fold, practice
 from fold_lab.practice.dice import Dice
-from fold_lab.practice.kinds.imputation import ask_fill
+from fold_lab.practice.kinds.one_column import ask_fill
 from fold_lab.practice.marking import Mark, Wrong, mark_number
 from fold_lab.practice.problems import set_problem
 

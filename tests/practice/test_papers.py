@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import combinations
 
 import pytest
 
@@ -49,15 +50,22 @@ def test_a_full_paper_repeats_nothing_and_each_question_can_be_made_again(topics
         assert not re.search("min-max|block|eigen", repr(sitting), re.I)
 
 
-@pytest.mark.parametrize(("topics", "seed"), [("course", 29), ("srm", 29), ("srm", 222964)])
-def test_versions_have_the_same_kinds_and_share_no_question_or_statement(topics, seed):
+@pytest.mark.parametrize(
+    ("topics", "seed", "count"),
+    [("course", 29, 4), ("srm", 222964, 2), (["more_pca_statements", "z_score"], 1, 2)],
+)
+def test_versions_have_the_same_kinds_and_share_no_question_or_statement(topics, seed, count):
     def asked(version):
         return {text for p in version for text in p.draft.points or [p.question]}
 
-    first, second = papers(10, topics, seed, versions=2)
-    assert [p.kind for p in first] == [p.kind for p in second]
-    assert asked(first).isdisjoint(asked(second))
-    assert repr(first) == repr(paper(10, topics, seed))
+    for first, second in combinations(papers(10, topics, seed, count), 2):
+        assert len(first) == 10 and [p.kind for p in first] == [p.kind for p in second]
+        assert asked(first).isdisjoint(asked(second))
+
+
+def test_versions_that_would_have_to_share_are_refused():
+    with pytest.raises(ValueError, match="too few different questions for 2 versions of 3"):
+        papers(3, "choose_the_split", 1, versions=2)
 
 
 def test_a_paper_repeats_statements_only_when_it_has_run_out():

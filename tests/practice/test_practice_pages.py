@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import re
+import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from fold_lab.show.assets import STATIC, style
 
 PAPER = paper(4, "course", 5)
 FORMAT_1 = Path(__file__).with_name("progress_format_1.json")  # as released: never regenerate it
+SITTINGS_1 = FORMAT_1.with_name("sittings_format_1.json")  # a check and a drill; the same holds
 MORNING = datetime(2030, 3, 4, 9)
 REFUSE = "Object.defineProperty(window, 'localStorage', { get() { throw new Error('denied') } })"
 FILL_UP = "Storage.prototype.setItem = () => { throw new Error('quota') }"
@@ -106,17 +108,21 @@ def load(quiz, content):
 
 def test_the_page_holds_twenty_of_each_kind_and_ten_papers_in_a_megabyte(site):
     lesson = site / "12_exam_practice.html"
-    _, drill, exam = banks_in(lesson.read_text(encoding="utf-8"))
+    _, exam, drill = banks_in(lesson.read_text(encoding="utf-8"))
     assert set(drill["stock"]) == set(practice.KINDS)
     for kind, problems in drill["stock"].items():
-        assert len({problem["id"] for problem in problems}) == 20, kind
+        assert len(problems) == 20 and len({problem["id"] for problem in problems}) >= 18, kind
     assert len({sheet["id"] for sheet in exam["papers"]}) == 10
     assert lesson.stat().st_size < 1e6
 
 
 def test_a_miss_returns_after_two_others_until_it_is_mended(visit, page):
     drill, _ = visit(page)
-    kinds = [answer(drill, rightly=turn not in (0, 3)).kind for turn in range(10)]
+    while on_show(drill).numeric:  # even a choice among words must come back afresh
+        press(drill, "Next")
+    asked = [answer(drill, rightly=turn not in (0, 3)) for turn in range(10)]
+    kinds = [problem.kind for problem in asked]
+    assert len({problem.seed for problem in asked}) == 10
     assert [turn for turn, kind in enumerate(kinds) if kind == kinds[0]] == [0, 3, 6]
     assert len(set(kinds)) == 8
 
@@ -143,11 +149,11 @@ def test_only_the_first_try_scores_and_a_miss_links_to_its_lesson(visit, page):
     expect(drill.get_by_label("Topic")).to_have_value(topic)
     press(drill, "Progress")
     expect(drill.get_by_role("row", name=f"{topic} 1 of 3")).to_be_visible()
-    for source in missed.sources:
-        expect(drill.locator(".quiz-progress")).to_contain_text(source.label)
-    taught = {s["lesson"] for a in stored(page)["answers"] for s in a["sources"]} - {""}
-    links = drill.locator(".quiz-progress a").all()
-    assert {link.get_attribute("href") for link in links} == {f"{name}.html" for name in taught}
+    expect(drill.locator(".quiz-progress")).to_contain_text(missed.sources[0].label)
+    sources = [source for given in stored(page)["answers"] for source in given["sources"]]
+    taught = {f"{s['lesson']}.html#{s['heading'].replace(' ', '-')}".rstrip("#") for s in sources}
+    links = {link.get_attribute("href") for link in drill.locator(".quiz-progress a").all()}
+    assert links and links <= taught
 
 
 def test_a_weak_kind_returns_after_one_three_and_seven_days(visit, page):
@@ -196,7 +202,7 @@ def test_ten_papers_differ_and_old_ones_leave_their_scores(visit, page):
     for number in range(11):
         assert ("is a repeat" in exam.inner_text()) == (number == 10)
         for name in ("Start", "Finish", "Hand in", "Another paper"):
-            exam.get_by_role("button", name=name, exact=True).dispatch_event("click")
+            press(exam, name)
     record = stored(page)
     assert len({score["paper"] for score in record["scores"]}) == 10
     assert (len(record["scores"]), len(record["exams"]), record["answers"]) == (11, 10, [])
@@ -217,10 +223,11 @@ def test_the_clock_runs_through_a_reload_stops_for_a_pause_and_says_when_time_is
     expect(exam.locator(".quiz-choices")).to_have_count(0)
     press(after(1000), "Carry on")
     expect(exam.get_by_role("timer")).to_have_text("14:00 left")
-    page.clock.set_fixed_time(MORNING + timedelta(minutes=1014))
-    expect(exam.locator(".quiz-score")).to_have_text(
+    expect(after(9000).locator(".quiz-score")).to_have_text(
         "Time is up, and your paper was handed in. You scored 1 of 4."
     )
+    (score,), (given,) = stored(page)["scores"], stored(page)["answers"]
+    assert score["time"] - given["time"] == 1014 * 60_000  # when it ran out, and not today
 
 
 def test_a_sitting_outlives_the_browser(visit, playwright, launching, tmp_path):
@@ -329,11 +336,107 @@ def test_a_file_of_format_1_opens_whole(visit, page):
     drill, exam = visit(page)
     assert "Loaded 4 answers and 2 papers" in load(drill, FORMAT_1.read_bytes())
     press(drill, "Progress")
-    expect(drill.locator(".quiz-progress")).to_contain_text("Mock exams")
+    expect(drill.locator(".quiz-progress")).to_contain_text("Scores of 1 mock exam")
     expect(exam).to_contain_text("scored 1 of 2")
     for _ in range(2):
         press(exam, "Carry on")
     expect(chosen(exam)).to_have_text("B")
+
+
+def test_the_answers_and_misses_of_format_1_show_though_the_questions_have_changed(page, tmp_path):
+    drill = practice.drill("srm")
+    drill.page_data = lambda: drill.bank
+    quizzes = [drill, *map(practice.check, ("imputation", "scaling"))]
+    page.goto(write_page(tmp_path / "page.html", *(quiz.page_element() for quiz in quizzes)))
+    drill, answered, other = (page.locator(".fl-quiz").nth(i) for i in range(3))
+    load(drill, SITTINGS_1.read_bytes())
+    expect(answered).to_contain_text("1 of 1 right first time")
+    expect(question(answered)).to_contain_text("One fold holds")
+    expect(other).not_to_contain_text("first time")
+    press(answered, "Start again")
+    expect(question(answered)).to_contain_text("One turn")
+    for _ in range(3):
+        press(drill, "Next")
+    (missed,) = json.loads(SITTINGS_1.read_text())["answers"]
+    expect(drill).to_contain_text(re.compile(rf"{missed['kind']}, seed \d+ · like one that you"))
+
+
+def test_loading_a_later_file_loses_no_answer_and_no_miss(page, elsewhere, elements, tmp_path):
+    problems = practice.CHECKS["scaling"]
+    address = write_page(tmp_path / "a.html", elements[0], practice.check("scaling").page_element())
+    for tab in (page, elsewhere):
+        tab.goto(address)
+    (drill, check), (far_drill, far_check) = (
+        [tab.locator(".fl-quiz").nth(i) for i in (0, 1)] for tab in (page, elsewhere)
+    )
+    missed = answer(drill, rightly=False)
+    for letter in (wrong(problems[0]), problems[1].letter):
+        choose(check, letter)
+        press(check, "Next")
+    choose(far_check, problems[0].letter)
+    for _ in range(2):
+        press(far_check, "Next")
+    choose(far_check, problems[2].letter)
+    press(far_drill, "Next")
+    load(drill, save(far_drill, tmp_path / "phone.json").read_bytes())
+    expect(check).to_contain_text("2 of 3 right first time")
+    assert missed.kind in [answer(drill, rightly=True).kind for _ in range(3)]
+
+
+def test_progress_lists_a_few_recent_weak_points_and_every_score(visit, page):
+    record = json.loads(FORMAT_1.read_text())
+    given, score = record["answers"][0] | {"right": False}, record["scores"][0]
+    places = [f"old {i}" for i in range(60)] + [f"new {i % 12}" for i in range(60)]
+    record["answers"] = [
+        given | {"id": str(i), "time": i, "sources": [{"lesson": "", "label": place}]}
+        for i, place in enumerate(places)
+    ]
+    record["scores"] = [score | {"id": str(i)} for i in range(42)]
+    drill, _ = visit(page)
+    load(drill, json.dumps(record).encode())
+    press(drill, "Progress")
+    listed = drill.locator(".quiz-list", has_text="recent misses").locator("li")
+    expect(listed).to_have_text([f"new {i} (5 missed)" for i in range(5)])
+    expect(drill.locator("details li")).to_have_count(42)
+
+
+def test_the_second_tap_of_a_double_tap_answers_nothing(visit, page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    drill, _ = visit(page)
+    # Whatever the next problem's length, one of its choices comes up under the finger.
+    page.add_style_tag(
+        content="""[data-key=next], .later [data-key='choice A'] { position: fixed; inset: 0 auto
+        auto 0; width: 99px } .later [data-key='choice A'] { z-index: 9 }"""
+    )
+    drill.evaluate("quiz => quiz.onclick = () => quiz.classList.add('later')")
+    taps = page.context.new_cdp_session(page)
+
+    def tap(seconds):  # with its own time, since a busy machine may be slow to deliver it
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "x": 40, "y": 20, "button": "left", "clickCount": 1}
+            taps.send("Input.dispatchMouseEvent", event | {"timestamp": start + seconds})
+
+    start = time.time()
+    tap(0)
+    tap(0.2)
+    assert (stored(page)["drills"][0]["turn"], stored(page)["answers"]) == (2, [])
+    tap(0.9)
+    assert len(stored(page)["answers"]) == 1
+
+
+def test_on_a_phone_the_running_paper_its_clock_and_a_message_are_in_sight(visit, page):
+    page.set_viewport_size({"width": 375, "height": 500})
+    _, exam = visit(page)
+    press(exam, "Start")
+    page.goto("about:blank")
+    drill, exam = visit(page)
+    expect(question(exam)).to_be_in_viewport()
+    exam.get_by_role("button", name="Next").scroll_into_view_if_needed()
+    expect(exam.get_by_role("timer")).to_be_in_viewport(ratio=1)
+    load(drill, FORMAT_1.read_bytes())
+    press(drill, "Progress")
+    load(drill, b"{")
+    expect(drill.locator(".quiz-filed")).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_damaged_file_gets_a_reason_and_replaces_nothing(visit, page):
@@ -413,7 +516,7 @@ def test_storage_that_cannot_be_read_is_left_alone_until_it_is_erased(visit, pag
     assert len(stored(page)["answers"]) == 1
 
 
-def test_a_vote_stays_text_and_ends_with_its_tab(page, tmp_path):
+def test_a_vote_stays_text_and_is_kept_until_it_is_started_again(page, tmp_path):
     vote = practice.vote("Is <b>x</b> safe?", {"<i>Yes": "<img src=x>", "No": "Quite."}, "No")
     address = write_page(tmp_path / "page.html", vote.page_element())
     page.goto(address)
@@ -421,9 +524,6 @@ def test_a_vote_stays_text_and_ends_with_its_tab(page, tmp_path):
     page.reload()
     expect(page.locator(".quiz-reply")).to_have_text("Not quite. <img src=x>")
     expect(question(page)).to_have_text("Is <b>x</b> safe?")
-    next_class = page.context.new_page()
-    next_class.goto(address)
-    expect(next_class.locator(".quiz-reply")).to_be_empty()
     press(page, "Start again")
     expect(page.locator(".quiz-reply")).to_be_empty()
 

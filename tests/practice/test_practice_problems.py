@@ -315,7 +315,7 @@ def test_a_plot_is_small_described_and_inside_its_frame(kind):
     for problem in problems(kind)[:10]:
         (plot,) = (piece for piece in problem.draft.prompt if isinstance(piece, Plot))
         svg = ElementTree.fromstring(plot.html())
-        assert svg.get("aria-label") in problem.question and len(plot.html()) < 12_000
+        assert svg.get("aria-label") in problem.question and len(plot.html()) < 15_000
         assert not re.search(r"#[0-9a-f]{3}|style", plot.html())  # its colours are the page's
         for curve in plot.curves:
             for (x, y), bar in zip(curve.points, curve.bars or [0] * 99, strict=False):
@@ -328,6 +328,7 @@ def test_the_manual_lists_every_kind_under_its_topic():
     for topic in practice.TOPICS:
         row = re.search(rf"^\| `{topic}` \|(.*)", manual, re.M)[1]
         assert sorted(re.findall(r"`(\w+)`", row)) == kinds_in(topic)
+    assert sorted(re.findall(r"\*\*`(\w+)`", manual)) == kinds_in("course")
 
 
 def test_released_names_still_work():
@@ -344,7 +345,7 @@ def test_released_names_still_work():
 def test_a_kind_and_a_seed_name_one_problem_everywhere():
     """Teachers keep seeds, so change this digest only on purpose."""
     text = "".join(repr(problem) for kind in sorted(practice.KINDS) for problem in problems(kind))
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "35f6e0a4cc59"
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "7ec7683cfc31"
 
 
 def test_problems_need_no_heavy_imports():

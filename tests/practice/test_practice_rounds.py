@@ -68,9 +68,8 @@ def test_a_saved_notebook_folds_the_answers_and_names_the_syllabus():
 @pytest.mark.parametrize("kind", practice.KINDS)
 def test_show_me_opens_where_it_is_offered(drill, kind):
     data = drill.bank["stock"][kind][0]
-    assert ("result" in asked(drill, "explorer", problem=reference(data), line="")) == data[
-        "explorer"
-    ]
+    reply = asked(drill, "explorer", problem=reference(data), line="")
+    assert ("result" in reply) == data["explorer"]
 
 
 @pytest.mark.parametrize(

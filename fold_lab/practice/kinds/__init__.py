@@ -1,24 +1,7 @@
-"""Importing a file registers its kinds. To add a kind, write a file and name it here."""
+"""Each file here registers its kinds when it is imported."""
 
-from . import (  # noqa: F401
-    assessment,
-    blocks,
-    chains,
-    choosing,
-    fit_count,
-    imputation,
-    labels,
-    loadings,
-    neighbours,
-    odd_one_out,
-    out_of_bag,
-    pca,
-    prcomp,
-    resampling,
-    ridge,
-    scaling,
-    schemes,
-    shrinkage,
-    splits,
-    statements,
-)
+from importlib import import_module
+from pkgutil import iter_modules
+
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -7,7 +7,6 @@ from statistics import mean
 
 from ..calculator import added, line, listed, shown, squares, term
 from ..catalogue import kind
-from ..choices import POSITIVE
 from ..dice import Dice
 from ..marking import Wrong
 from ..plots import Axis, Curve, Plot
@@ -62,7 +61,6 @@ def training_or_test_mse(dice: Dice) -> Draft:
             Wrong(mean(map(abs, own)), "That is the mean absolute error. Square each error."),
             Wrong(sqrt(answer), "That is the root of the MSE."),
         ],
-        domain=POSITIVE,
         hint="Use the claims of one set only. Square each error, and then take the mean.",
         explain=lambda: [
             "Training MSE uses the claims that the model was fitted to. Test MSE uses the others, "
@@ -107,7 +105,6 @@ def bias_variance_noise(dice: Dice) -> Draft:
             *(Wrong(start + sign * used, why) for why, used in slips.items()),
             Wrong(start + sign * (bias**2 + noise_sd), unsquared, ("M10",)),
         ],
-        domain=POSITIVE,
         hint="Test MSE is a sum of three parts, each in squared units.",
         explain=lambda: [
             f"{DECOMPOSITION} The last part is the irreducible error.",

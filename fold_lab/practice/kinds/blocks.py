@@ -1,17 +1,14 @@
 """A block's weight, and a held-out value once it is weighted."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from ...fold import Fold
-from ...procedure import Run, run
+from ...procedure import run
 from ...steps.blocks import BlockWeights
 from ..calculator import worked
 from ..catalogue import kind
-from ..choices import POSITIVE
 from ..dice import Dice
-from ..mistakes import Slip, leak, on_fold, wrong_answers
+from ..mistakes import Slip, Wanted, leak, on_fold, wrong_answers
 from ..problems import Draft, Explorer
 from ..sources import Source
 from ..wording import NO_LEAK, SD, fold_table
@@ -19,9 +16,7 @@ from ..wording import NO_LEAK, SD, fold_table
 BLOCKS = {"A": ["a"], "B": ["b1", "b2"]}
 
 
-def _ask(
-    fold: Fold, step: BlockWeights, wanted: str, until: str, measure: Callable[[Run], Any]
-) -> Draft:
+def _ask(fold: Fold, step: BlockWeights, wanted: Wanted) -> Draft:
     other = replace(step, rule="total" if step.rule == "average" else "average")
     confused = f"using the block's {other.rule} variance, not its {step.rule}"
     return Draft(
@@ -31,18 +26,18 @@ def _ask(
             "Each feature is centred, then multiplied by its block's weight, 1/√v. Here v is the "
             f"{step.rule} of the {SD[step.ddof].name} variances (divisor {SD[step.ddof].divisor}) "
             f"of the block's features. {NO_LEAK}",
-            f"Calculate {wanted}.",
+            f"Calculate {wanted.words}.",
         ],
-        answer=measure(run([step], fold)),
+        answer=wanted.measure(run([step], fold)),
         wrong=wrong_answers(
-            on_fold(fold, measure),
+            on_fold(fold, wanted.measure),
             leak([step], "the means and variances", fold, "M7"),
             Slip(confused, (), [other]),
         ),
         hint="Find the training variances of b1 and b2, combine them, and only then take the root.",
         explain=lambda: [
             "A weight uses no labels, but it is learned, so it comes from the training rows.",
-            *worked([step], fold, until=until),
+            *worked([step], fold, until=wanted.until),
         ],
         sources=(Source(10, "Block weights"),),
         explorer=Explorer("blocks", fold, {"blocks": BLOCKS, "rule": step.rule}),
@@ -51,8 +46,7 @@ def _ask(
 
 def ask_weight(fold: Fold, step: BlockWeights) -> Draft:
     last = "weight of block B"
-    draft = _ask(fold, step, f"the {last}", last, lambda result: result.fitted[0].weights[1])
-    return draft._replace(domain=POSITIVE)
+    return _ask(fold, step, Wanted(f"the {last}", lambda done: done.fitted[0].weights[1], last))
 
 
 def _drawn(dice: Dice) -> tuple[Fold, BlockWeights]:
@@ -71,5 +65,5 @@ def block_weight(dice: Dice) -> Draft:
 
 @kind("blocks", leakage=True)
 def block_weighted_value(dice: Dice) -> Draft:
-    wanted = "the validation row's b1 after centring and weighting"
-    return _ask(*_drawn(dice), wanted, "validation value, b1", lambda result: result.valid[0, 1])
+    words = "the validation row's b1 after centring and weighting"
+    return _ask(*_drawn(dice), Wanted(words, lambda done: done.valid[0, 1], "validation value, b1"))

@@ -173,7 +173,7 @@ def _search(dice: Dice) -> ErrorCurve:
     return ErrorCurve(dice.pick(TUNINGS), [lowest + rise for rise in rises], standard_errors)
 
 
-@kind("choosing", course=True)
+@kind("choosing")
 def one_standard_error(dice: Dice) -> Draft:
     search = _search(dice)
     return ask_one_standard_error(search, search.table(), dice.pick(BOOKS))

@@ -6,7 +6,7 @@ from statistics import mean
 
 from ..calculator import added, averaged, line, shown
 from ..catalogue import kind
-from ..choices import POSITIVE, Domain
+from ..choices import Domain
 from ..dice import Dice
 from ..marking import Wrong
 from ..passage import Passage
@@ -43,7 +43,6 @@ def territory_rate(dice: Dice) -> Draft:
             Wrong(abs(loss - rate), "That is the error before it is squared."),
             Wrong(0, "That takes the rate from the validation policy itself.", ("M2",)),
         ],
-        domain=POSITIVE,
         hint="The rate is a fitted number. Which losses may go into it?",
         explain=lambda: [
             "The rate is learned from losses, so only training losses may go into it.",

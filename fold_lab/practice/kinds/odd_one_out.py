@@ -24,7 +24,7 @@ class Lineup(NamedTuple):
 
 PRACTICES = Lineup(
     "Five analysts each use cross-validation to estimate the error on new individuals, who will "
-    "arrive one at a time.",
+    "arrive one at a time. Any fit or choice that uses those held out is a leak, however small.",
     {
         True: "practices leaks information about those held out",
         False: "practices does NOT leak information about those held out",

@@ -1,8 +1,6 @@
 """The first principal component of two predictors: its direction, a score, and its share."""
 
-from collections.abc import Callable
 from math import isqrt
-from typing import Any
 
 import numpy as np
 
@@ -15,10 +13,10 @@ from ..catalogue import kind
 from ..choices import Domain
 from ..dice import Dice
 from ..marking import Wrong
-from ..mistakes import Slip, first_value, leak, on_fold, refit, wrong_answers
-from ..problems import Draft, Explorer
+from ..mistakes import Slip, Wanted, first_value, leak, on_fold, refit, wrong_answers
+from ..problems import Draft, Explorer, Unsuitable
 from ..sources import Source
-from ..wording import NO_LEAK, ONE_TURN, SD, SIGN, fold_table
+from ..wording import NO_LEAK, ONE_TURN, SD, SIGN, fold_table, sd
 
 UNSCALED = "PCA is run on the two predictors, centred but not scaled."
 BY_HAND = (
@@ -26,16 +24,18 @@ BY_HAND = (
     "√((a − c)²/4 + b²), and lies along (b, v − a)."
 )
 WIDER_AXIS = "The two predictors are uncorrelated, so PC1 is the axis with the larger variance."
+DIAGONAL = (
+    "Two standardised predictors have their first direction along (1, 1) if they are positively "
+    "correlated, and along (1, −1) if negatively."
+)
 SCALED_FIRST = Slip("standardising the predictors, which was not asked", (), [Standardize(), PCA()])
 
 
-def _ask(
-    fold: Fold, ddof: int, wanted: str, until: str, measure: Callable[[Run], Any], *slips: Wrong
-) -> Draft:
+def _ask(fold: Fold, ddof: int, wanted: Wanted, slips: list[Wrong]) -> Draft:
     steps = [PCA(1, ddof)]
     local = run(steps, fold)
     leaked, *others = wrong_answers(
-        on_fold(fold, measure),
+        on_fold(fold, wanted.measure),
         leak(steps, "the centre and covariance", fold, "M3"),
         *([refit(steps, "the centre and direction")] if len(fold.valid) > 1 else []),
         SCALED_FIRST,
@@ -45,12 +45,12 @@ def _ask(
             f"{ONE_TURN} observations.",
             fold_table(fold),
             f"{UNSCALED} Covariances have divisor {SD[ddof].divisor}. {SIGN} {NO_LEAK}",
-            f"Calculate {wanted}.",
+            f"Calculate {wanted.words}.",
         ],
-        answer=measure(local),
+        answer=wanted.measure(local),
         wrong=[leaked, *slips, *others],
         hint=BY_HAND,
-        explain=lambda: [*_by_hand(local, ddof), *worked(steps, fold, until=until)],
+        explain=lambda: [*_by_hand(local, ddof), *worked(steps, fold, until=wanted.until)],
         sources=(Source(4, "Why those loadings?"),),
         explorer=Explorer("pca", fold, {"ddof": ddof}),
     )
@@ -85,11 +85,9 @@ def pca_direction(dice: Dice) -> Draft:
         Wrong(first[j] ** 2, "That is the loading squared."),
         Wrong(second[j], "That belongs to the second component. Take the larger eigenvalue."),
     ]
-    wanted = f"the loading of x{j + 1} on the first principal component"
-    draft = _ask(
-        fold, ddof, wanted, "loadings of PC1", lambda r: r.fitted[-1].directions[0, j], *slips
-    )
-    return draft._replace(domain=Domain(-1, 1))
+    words = f"the loading of x{j + 1} on the first principal component"
+    wanted = Wanted(words, lambda done: done.fitted[-1].directions[0, j], "loadings of PC1")
+    return _ask(fold, ddof, wanted, slips)._replace(domain=Domain(-1, 1))
 
 
 @kind("eigenvectors", leakage=True)
@@ -101,8 +99,8 @@ def pca_score(dice: Dice) -> Draft:
         Wrong(uncentred, "That projects the raw row. Subtract the training centre first.", ("M5",)),
         Wrong(both.valid[0, 1], "That is the second score. Take the larger eigenvalue."),
     ]
-    wanted = "the score of validation 1 on the first principal component"
-    return _ask(fold, ddof, wanted, "validation row 1", first_value, *slips)
+    words = "the score of validation 1 on the first principal component"
+    return _ask(fold, ddof, Wanted(words), slips)
 
 
 @kind("eigenvectors", leakage=True)
@@ -115,21 +113,55 @@ def pca_share(dice: Dice) -> Draft:
         Wrong(columns.max() / columns.sum(), "That is the wider predictor's share, unrotated."),
         Wrong(fitted.explained[1], "That is the second component's share."),
     ]
-    wanted = "the proportion of variance explained by the first principal component"
-    until = "share of variance of PC1"
-    draft = _ask(fold, ddof, wanted, until, lambda r: r.fitted[-1].explained[0], *slips)
-    return draft._replace(domain=Domain(0.5, 1))
+    words = "the proportion of variance explained by the first principal component"
+    wanted = Wanted(words, lambda done: done.fitted[-1].explained[0], "share of variance of PC1")
+    return _ask(fold, ddof, wanted, slips)._replace(domain=Domain(0.5, 1))
+
+
+@kind("eigenvectors", leakage=True)
+def scale_then_pca(dice: Dice) -> Draft:
+    # The second column is the first, shuffled and stretched, so the correlation is a fraction.
+    first = dice.column(dice.between(3, 4), 1, 9)
+    stretch, ddof = dice.pick([2, 5, 10]), dice.between(0, 1)
+    train = {"x1": first, "x2": [stretch * x for x in dice.shuffled(first)]}
+    fold = Fold(train, {"x1": [dice.between(0, 12)], "x2": [stretch * dice.between(0, 12)]})
+    steps = [Standardize(ddof), PCA(1, ddof)]
+    local = run(steps, fold)
+    if not local.fitted[1].unique[0] or first_value(local) == 0:
+        raise Unsuitable("Uncorrelated columns have no first direction.")
+    return Draft(
+        prompt=[
+            f"{ONE_TURN} observations.",
+            fold_table(fold),
+            f"Each predictor is standardised with {sd(ddof)}, and PCA is run on the result. "
+            f"{SIGN} {NO_LEAK}",
+            "Calculate the validation score on the first principal component.",
+        ],
+        answer=first_value(local),
+        wrong=wrong_answers(
+            on_fold(fold, first_value),
+            leak(steps, "the scaling and the direction", fold, "M3"),
+            Slip("running PCA on the raw predictors", ("M5",), steps[1:]),
+            Slip("running PCA first and standardising its score", ("M5",), steps[::-1]),
+        ),
+        hint=DIAGONAL,
+        explain=lambda: [DIAGONAL, *worked(steps, fold)],
+        sources=(Source(5, "Several steps"),),
+    )
 
 
 @kind("eigenvectors", "worked example", leakage=True, course=True)
 def pca_rotation(dice: Dice) -> Draft:
-    """The training rows lie along x1, and the held-out one far enough above to turn the leak."""
     centre, level, reach = dice.between(5, 9), dice.between(1, 6), dice.between(1, 4)
     across = [centre + step * reach for step in dice.pick([(-1, 1), (-1, 0, 1)])]
-    count = len(across) + 1
-    height = count * dice.between(reach, 7)
-    fold = Fold({"x1": across, "x2": [level] * len(across)}, [[centre, level + height]])
-    answer = first_value(run([PCA()], fold, "all"))
+    top = level + (len(across) + 1) * dice.between(reach, 7)
+    return ask_rotation(Fold({"x1": across, "x2": [level] * len(across)}, [[centre, top]]))
+
+
+def ask_rotation(fold: Fold) -> Draft:
+    """The training rows lie along x1, and the held-out one far enough above to turn the leak."""
+    count, level, top = len(fold.train) + 1, fold.train[0, 1], fold.valid[0, 1]
+    answer, height = first_value(run([PCA()], fold, "all")), top - level
     return Draft(
         prompt=[
             f"{ONE_TURN} observations.",
@@ -141,7 +173,7 @@ def pca_rotation(dice: Dice) -> Draft:
         wrong=[
             Wrong(0, "That is the fold-local score. The held-out row turns PC1.", ("M3",)),
             Wrong(height, "That uses the training centre. The leak moves the centre too."),
-            Wrong(level + height, "That is the raw x2. A score is measured from the centre."),
+            Wrong(top, "That is the raw x2. A score is measured from the centre."),
             Wrong(answer * height / count, "That is the variance of the scores."),
             Wrong(answer - height, "That is the score of each training observation."),
         ],

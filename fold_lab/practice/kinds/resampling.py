@@ -12,7 +12,6 @@ from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
 from ..calculator import averaged, line
 from ..catalogue import kind
-from ..choices import POSITIVE
 from ..dice import Dice
 from ..marking import Wrong
 from ..mistakes import Slip, wrong_answers
@@ -68,7 +67,6 @@ def _ask(dice: Dice, x: list[int], y: list[int], folds: int) -> Draft:
         ],
         hint=f"Start afresh in each turn, with a new mean and sd. {HINT}",
         explain=explain,
-        domain=POSITIVE,
         sources=(Source(5, "Several steps", "5.1.3"),),
     )
 

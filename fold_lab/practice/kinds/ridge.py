@@ -1,6 +1,6 @@
 """Standardise, then ridge: the slope, a prediction, its error, and what a leak does to that."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +13,9 @@ from ...steps.ridge import Ridge
 from ...steps.scale import Standardize
 from ..calculator import averaged, in_floats, line, shown, worked
 from ..catalogue import kind
-from ..choices import POSITIVE, Domain
 from ..dice import Dice
 from ..marking import Wrong, plain
-from ..mistakes import Slip, leak, miscalculations, on_fold, wrong_answers
+from ..mistakes import Slip, Wanted, leak, miscalculations, on_fold, wrong_answers
 from ..passage import Heading
 from ..problems import Draft, Explorer, Unsuitable
 from ..sources import Source
@@ -25,6 +24,13 @@ from ..wording import NO_LEAK, ONE_TURN, fold_table, sd
 SETTING = "Here x is vehicle age, and y is the claim cost in hundreds."
 FOURTH_DIGIT = 5e-4  # the largest relative error in rounding to four significant digits
 HINT = "The training z have mean z̄ = 0, so β = Σz(y − ȳ)/(Σz² + λ), and the intercept is ȳ."
+SLOPE = Wanted("β, the coefficient of z", lambda done: done.fitted[-1].coefficients[0], "slope β")
+PREDICTION = Wanted(
+    "the prediction for the validation policy",
+    lambda done: np.asarray(done.predictions)[0],
+    "prediction",
+)
+ERROR = Wanted("the squared error on the validation policy", lambda done: done.error)
 
 
 def procedure(scaler: Standardize, ridge: Ridge) -> str:
@@ -49,14 +55,7 @@ def account(
     return [line("ȳ", averaged(y), sum(y) / len(y)), *worked(steps, fold, fit_on, until)]
 
 
-def _ask(
-    fold: Fold,
-    scaler: Standardize,
-    ridge: Ridge,
-    wanted: str,
-    measure: Callable[[Run], Any],
-    until: str,
-) -> Draft:
+def _ask(fold: Fold, scaler: Standardize, ridge: Ridge, wanted: Wanted) -> Draft:
     steps = [scaler, ridge]
     options = {"penalty": ridge.penalty, "intercept": ridge.intercept, "ddof": scaler.ddof}
     return Draft(
@@ -64,52 +63,35 @@ def _ask(
             f"{ONE_TURN} motor policies. {SETTING}",
             fold_table(fold),
             f"{procedure(scaler, ridge)} {NO_LEAK}",
-            f"Calculate {wanted}.",
+            f"Calculate {wanted.words}.",
         ],
-        answer=measure(run(steps, fold)),
+        answer=wanted.measure(run(steps, fold)),
         wrong=wrong_answers(
-            on_fold(fold, measure),
+            on_fold(fold, wanted.measure),
             leak(steps, "the mean and sd", fold),
             *model_slips(scaler, ridge),
         ),
         hint=HINT,
-        explain=lambda: [HINT, *account(steps, fold, until=until)],
+        explain=lambda: [HINT, *account(steps, fold, until=wanted.until)],
         sources=(Source(3, isl="6.2.1"),),
         explorer=Explorer("ridge", fold, options),
     )
-
-
-def _prediction(result: Run) -> Any:
-    assert result.predictions is not None
-    return result.predictions[0]
-
-
-def _slope(result: Run) -> Any:
-    return result.fitted[-1].coefficients[0]
 
 
 def require_steady(answer: Any, runs: Sequence[Run]) -> None:
     """Refuse a squared error that four-digit working could move by anything like 1%."""
     drift = 0.0
     for result in runs:
-        y, predictions = result.inputs[1].y, result.predictions
-        assert y is not None and predictions is not None
+        actual, predicted = np.asarray([result.inputs[1].y, result.predictions], dtype=float)[:, 0]
         intercept = float(result.fitted[-1].intercept)
-        for actual, predicted in zip(map(float, y), map(float, predictions), strict=True):
-            terms = abs(intercept) + abs(predicted - intercept)
-            drift += 2 * abs(actual - predicted) * terms * FOURTH_DIGIT / len(y)
+        terms = abs(intercept) + abs(predicted - intercept)
+        drift += 2 * abs(actual - predicted) * terms * FOURTH_DIGIT
     if abs(float(answer)) < max(300 * drift, 0.1):
         raise Unsuitable("So small a difference would be lost in a calculator's rounding.")
 
 
 def ask_slope(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
-    return _ask(fold, scaler, ridge, "β, the coefficient of z", _slope, "slope β")
-
-
-def ask_error(fold: Fold, scaler: Standardize, ridge: Ridge) -> Draft:
-    wanted = "the squared error on the validation policy"
-    draft = _ask(fold, scaler, ridge, wanted, lambda result: result.error, "")
-    return draft._replace(domain=POSITIVE)
+    return _ask(fold, scaler, ridge, SLOPE)
 
 
 @kind("leaked-sums", leakage=True)
@@ -125,7 +107,7 @@ def leak_shift(dice: Dice) -> Draft:
 
     moved = "raises" if answer > 0 else "lowers"
     flattery = ("M4",) if answer > 0 else ()
-    return ask_error(fold, scaler, ridge)._replace(
+    return _ask(fold, scaler, ridge, ERROR)._replace(
         prompt=[
             f"{ONE_TURN} motor policies. {SETTING}",
             fold_table(fold),
@@ -158,7 +140,6 @@ def leak_shift(dice: Dice) -> Draft:
             line("Difference", f"{shown(both.leaked.error)} − {shown(both.local.error)}", answer),
             f"Here the leak {moved} the error.",
         ],
-        domain=Domain(),
         sources=(Source(3, "Another held-out point"),),
     )
 
@@ -177,12 +158,10 @@ def ridge_slope(dice: Dice) -> Draft:
 
 @kind("ridge", leakage=True, course=True)
 def ridge_prediction(dice: Dice) -> Draft:
-    wanted = "the prediction for the validation policy"
-    drawn = _drawn(dice, dice.between(3, 4))
-    draft = _ask(*drawn, wanted, _prediction, "prediction")
+    draft = _ask(*_drawn(dice, dice.between(3, 4)), PREDICTION)
     if plain(draft.answer) < 2:
         raise Unsuitable("A claim cost should be clearly above zero.")
-    return draft._replace(domain=POSITIVE)
+    return draft
 
 
 @kind("ridge", "worked example", leakage=True, course=True)
@@ -190,4 +169,4 @@ def ridge_error(dice: Dice) -> Draft:
     fold, scaler, ridge = _drawn(dice, 3)
     local = run([scaler, ridge], in_floats(fold))
     require_steady(local.error, [local])
-    return ask_error(fold, scaler, ridge)
+    return _ask(fold, scaler, ridge, ERROR)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ..calculator import averaged, line, shown, term
 from ..catalogue import kind
-from ..choices import POSITIVE
 from ..dice import Dice
 from ..marking import Wrong
 from ..problems import Draft
@@ -143,7 +142,6 @@ def cv_from_folds(dice: Dice) -> Draft:
             Wrong(sum(errors), "That is the sum of the folds' MSEs. Take their mean."),
             Wrong(mean(held_out), "That averages the sums. First divide each by the fold's size."),
         ],
-        domain=POSITIVE,
         hint="Turn each held-out sum into a mean squared error. How many claims are in a fold?",
         explain=lambda: [
             "Only the held-out claims count, since the fit has seen the others.",
@@ -189,7 +187,6 @@ def ask_leverages(x: Sequence[int], y: Sequence[int]) -> Draft:
             Wrong(sum(errors) / (count - 1), "That divides by n − 1. There are n errors."),
             Wrong(sum(errors), "That is the sum of the squared errors. Take their mean."),
         ],
-        domain=POSITIVE,
         hint="Left out of the fit, a policy with residual e and leverage h has error e/(1 − h).",
         explain=lambda: [
             "A policy pulls the line towards itself, by its leverage h. Left out, its residual e "

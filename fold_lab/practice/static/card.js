@@ -9,6 +9,7 @@ const TAB_STATES = {
   right: [" ✓", "right"],
   wrong: [" ✗", "wrong"],
 };
+const [DOUBLE_TAP, FINGER] = [500, 32]; // milliseconds and pixels
 const SHORT_CHOICE = 24; // characters; longer choices go one under another
 
 // A control keeps its `key` from one drawing to the next, so that it can keep the focus.
@@ -138,13 +139,14 @@ function lowerParts(view, act, link) {
   ];
 }
 
-function keepingParts({ keeping, progress, erase }, act, link) {
-  if (!keeping) return [];
-  const note = element("span", { class: "quiz-aside" }, keeping.note);
-  const row = element("div", { class: "quiz-keeping" }, buttonRow(keeping.buttons, act), note);
-  if (!progress) return [row];
+function keepingRow({ buttons, note }, act) {
+  const aside = element("span", { class: "quiz-aside" }, note);
+  return element("div", { class: "quiz-keeping" }, buttonRow(buttons, act), aside);
+}
+
+function progressPanel({ progress, erase }, act, link) {
   const panel = element("div", { class: "quiz-progress" }, ...progressParts(progress, link));
-  return [row, panel, erase.text ? question(erase, act) : buttonRow(erase.buttons, act)];
+  return [panel, erase.text ? question(erase, act) : buttonRow(erase.buttons, act)];
 }
 
 // Screen readers announce a live region only if it stays in the page, so one is never redrawn.
@@ -165,17 +167,29 @@ function nextFocus(view, last, pressed) {
   return pressed;
 }
 
+// The first tap of a double tap may bring up a new question, with a choice under the finger.
+function ignoreSecondTap(event) {
+  const { clientX: x, clientY: y, timeStamp: time } = event;
+  const [key, first] = [event.target.closest("button")?.dataset.key, window.foldLabTap];
+  const again = time - first?.time < DOUBLE_TAP && Math.hypot(x - first.x, y - first.y) < FINGER;
+  if (event.detail > 0 && again && key !== first.key) event.stopImmediatePropagation();
+  else window.foldLabTap = { x, y, time, key };
+}
+
 // `link(source)` makes the link to a lesson.
 export function mountCard(el, act, link) {
-  const [head, upper, lower, foot, explorer] = Array.from({ length: 5 }, () => element("div"));
+  const [head, upper, lower, foot, report, explorer] = Array.from({ length: 6 }, () =>
+    element("div"),
+  );
   const clock = element("span", { role: "timer", class: "quiz-clock" });
   const prompt = element("div", { role: "status", class: "quiz-run" });
   const [reply, filed, spoken] = ["quiz-reply", "quiz-filed", "fl-unseen"].map(liveRegion);
-  const parts = [head, upper, reply.node, prompt, lower, foot, filed.node, spoken.node];
+  const parts = [head, upper, reply.node, prompt, lower, foot, filed.node, report, spoken.node];
   const root = element("div", { class: "fl fl-quiz" }, ...parts);
   const find = (key) => [...root.querySelectorAll("[data-key]")].find((c) => c.dataset.key === key);
   let last = {};
   keepKeys(root);
+  root.addEventListener("click", ignoreSecondTap, true);
   // Safari does not focus a button that is pressed.
   root.addEventListener("click", (event) => event.target.closest("button")?.focus(), true);
   el.append(root, explorer);
@@ -194,13 +208,17 @@ export function mountCard(el, act, link) {
     show(head, [view.title && headRow(view, clock, act)]);
     show(upper, upperParts(view, typedText(view), act));
     show(lower, lowerParts(view, act, link));
-    show(foot, keepingParts(view, act, link));
+    show(foot, [view.keeping && keepingRow(view.keeping, act)]);
+    show(report, view.progress ? progressPanel(view, act, link) : []);
+    head.className = view.clock ? "quiz-timed" : "";
     if (view.needsPython !== last.needsPython) {
       show(prompt, view.needsPython ? [paragraph("", view.needsPython), runCellsButton()] : []);
     }
     reply.say(view.feedback);
     filed.say(view.filed);
+    if (view.filed && !last.filed) filed.node.scrollIntoView({ block: "nearest" });
     spoken.say({ text: view.hint ? view.problem.hint : (view.result?.text ?? view.trouble) });
+    if (view.clock?.deadline && !last.title) requestAnimationFrame(() => root.scrollIntoView());
     if (focused) refocus(nextFocus(view, last, focused), focused);
     last = view;
   }

@@ -1,4 +1,4 @@
-// Problems without end. A miss returns soon, and its kind returns on later days.
+// Problems without end. The kind of a miss returns soon, and again on later days.
 import { actOnAttempt, attemptView, isRight, newAttempt } from "./attempt.js";
 import { answerEntry, dayOf, dueDays, topicOf } from "./progress.js";
 import { keep } from "./record.js";
@@ -9,7 +9,7 @@ const AHEAD = 12; // unseen problems to hold in the topic, and at least two of e
 const REASONS = {
   new: "",
   repeat: "seen before",
-  missed: "back for another try",
+  missed: "like one that you missed",
   weak: "missed on an earlier day",
 };
 
@@ -20,7 +20,7 @@ export function drillRound(bank, kernel) {
   const chosen = (drill) => menuEntry(drill.topic) ?? menuEntry(bank.topic);
 
   function sittingIn(record) {
-    const kept = record.drills.find(({ id }) => id === bank.name);
+    const kept = record.drills.find(({ id }) => id === bank.name || id === bank.former);
     if (kept) return kept;
     const drill = { id: bank.name, topic: bank.topic, turn: 0, drawn: [], missed: [] };
     drawNext(drill, record);
@@ -39,10 +39,7 @@ export function drillRound(bank, kernel) {
     const weak = weakKind(kinds, drill, answers);
     const kind = miss?.kind ?? weak ?? stalest(kinds, history, "kind");
     const ids = stock[kind].map(({ id }) => id);
-    const freshest = stock[kind][ids.indexOf(stalest(ids, history, "problem"))];
-    // New numbers test the same skill, but new statements would test other ideas.
-    const problem = stock[kind].find(({ id, numeric }) => id === miss?.problem && !numeric);
-    drill.attempt = newAttempt(problem ?? freshest);
+    drill.attempt = newAttempt(stock[kind][ids.indexOf(stalest(ids, history, "problem"))]);
     const { id } = drill.attempt.problem;
     if (miss) drill.reason = "missed";
     else if (weak) drill.reason = "weak";
@@ -82,10 +79,7 @@ export function drillRound(bank, kernel) {
       }
     }
     if (numbers.length === 0) return;
-    for (const problem of await kernel.request("problems", { numbers })) {
-      if (!stock[problem.kind].some(({ id }) => id === problem.id))
-        stock[problem.kind].push(problem);
-    }
+    for (const one of await kernel.request("problems", { numbers })) stock[one.kind].push(one);
   }
 
   function view(record) {

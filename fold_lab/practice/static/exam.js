@@ -9,7 +9,7 @@ import {
   newAttempt,
 } from "./attempt.js";
 import { answerEntry, slips, strengths, topicOf } from "./progress.js";
-import { dropOldPapers, keep, lastChoiceIn } from "./record.js";
+import { keep, lastChoiceIn, tidy } from "./record.js";
 
 const RULES =
   "You may change any answer until you hand in. A wrong answer costs no more than a blank, so " +
@@ -62,16 +62,15 @@ export function examRound(bank, kernel) {
     const exam = sittingIn(record);
     confirming = action === "finish";
     if (action === "start") return show(record, newExam(nextPaper(record).paper, value));
-    if (action === "open")
-      return show(
-        record,
-        record.exams.find(({ id }) => id === value),
-      );
+    const opened = record.exams.find(({ id }) => id === value);
+    if (action === "open") return show(record, opened);
     if (action === "another") [shownId, choosing] = [null, true];
-    else if (exam.ended) actInReview(exam, action, value);
+    else if (exam.ended)
+      actOnAttempt(exam.attempts[exam.at], action, value); // the score stands
     else if (timeLeft(exam) === 0) endExam(exam, record, "time up");
     else if (action === "hand in") endExam(exam, record, "handed in");
     else actInSitting(exam, action, value);
+    moveIn(exam, action, value);
     keep(record.exams, exam);
     if (!choosing) shownId = exam.id; // ending an exam changes its id
   }
@@ -136,19 +135,14 @@ function actInSitting(exam, action, value) {
   }
   if (action === "pause") Object.assign(exam, withClockStopped(exam));
   if (action === "resume") exam.since ??= Date.now();
-  moveIn(exam, action, value);
-}
-
-// `chosen` and `first` are what was handed in. Another try changes only `given` and `mark`.
-function actInReview(exam, action, value) {
-  actOnAttempt(exam.attempts[exam.at], action, value);
-  moveIn(exam, action, value);
 }
 
 // Copies of one sitting may end with different answers. The new id lets both be kept.
 function endExam(exam, record, how) {
   const [sitting, lastChoice] = [exam.id, lastChoiceIn(exam)];
   const id = `${sitting} ${lastChoice}`;
+  const left = Math.max(0, (exam.allowed ?? Infinity) - exam.spent);
+  const time = Math.min(Date.now(), (exam.since ?? exam.changed) + left); // it may be days ago
   Object.assign(exam, withClockStopped(exam), { id, ended: how, at: 0 });
   for (const attempt of exam.attempts) actOnAttempt(attempt, "choose", attempt.chosen);
   const answers = answersIn(exam);
@@ -156,8 +150,8 @@ function endExam(exam, record, how) {
   // A blank says more about the clock than about the topic.
   record.answers.push(...answers.filter(({ id }, i) => exam.attempts[i].chosen && !known.has(id)));
   const marks = { right: answers.filter(({ right }) => right).length, count: answers.length };
-  record.scores.push({ id, time: Date.now(), paper: exam.paper, sitting, lastChoice, ...marks });
-  dropOldPapers(record);
+  record.scores.push({ id, time, paper: exam.paper, sitting, lastChoice, ...marks });
+  tidy(record);
 }
 
 function answersIn({ attempts }) {

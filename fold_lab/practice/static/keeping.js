@@ -5,7 +5,7 @@ import { progressView } from "./progress.js";
 
 const ERASE = { buttons: [{ action: "erase?", label: "Erase progress" }] };
 const ERASE_FOR_SURE = {
-  text: "Erase every answer, paper and score that this browser holds?",
+  text: "Erase every answer, paper and score that this browser holds for this address?",
   buttons: [
     { action: "spare", label: "Keep them" },
     { action: "erase", label: "Erase them" },

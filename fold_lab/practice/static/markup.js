@@ -1,17 +1,13 @@
 // A problem's HTML may have come from a loaded file, so it never goes into the page as it is. It
-// is copied, keeping only what lays out words, tables, formulas and plots. The rest shows as text.
+// is copied, keeping only what lays out words, tables and plots. The rest shows as text.
 
 const names = (text) => new Set(text.trim().split(/\s+/));
 
 const TAGS = names(`
-  p div pre span b i em strong sub sup br ul ol li table caption thead tbody tr th td
-  math mrow mstyle mn mi mo mtext mspace mfrac msqrt mroot msup msub msubsup mover munder
-  munderover mtable mtr mtd
-  svg g path line polyline polygon rect circle text`);
+  p div pre br b ol li table caption thead tbody tr th td svg g path line polyline text`);
 const ATTRIBUTES = names(`
-  class role aria-label tabindex scope colspan data-heading
-  display displaystyle scriptlevel mathvariant stretchy fence form accent
-  viewBox width height d points x y x1 x2 y1 y2 cx cy r transform text-anchor opacity
+  class role aria-label tabindex scope data-heading
+  viewBox width height d points x y x1 x2 y1 y2 transform text-anchor opacity
   font-size font-weight font-family fill fill-opacity stroke stroke-width stroke-dasharray
   stroke-linecap`);
 const PAINT = /^(none|currentColor)$/; // any other could be the address of something to fetch

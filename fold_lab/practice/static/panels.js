@@ -2,8 +2,6 @@
 import { element } from "../../show/static/dom.js";
 import { counted } from "./files.js";
 
-const SCORES_SHOWN = 10;
-
 function dated(time) {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
@@ -35,7 +33,7 @@ function slipList(slips) {
     `${name} (${times === 1 ? "once" : `${times} times`}). `,
     element("span", { class: "quiz-aside" }, cure),
   ]);
-  return listed("By misconception", items);
+  return listed("Mistakes to watch for", items);
 }
 
 export function resultParts({ text, topics, slips }) {
@@ -48,34 +46,21 @@ export function resultParts({ text, topics, slips }) {
 }
 
 export function paperList(papers, button) {
-  const items = papers.map((paper) => [
-    `${dated(paper.time)}: ${paper.text} `,
-    button(paper.button),
-  ]);
+  const items = papers.map((one) => [`${dated(one.time)}: ${one.text} `, button(one.button)]);
   return listed("Your papers", items);
 }
 
-function dueNote({ dueToday, dueLater }) {
-  const parts = [
-    dueToday > 0 && `${counted(dueToday, "kind")} of problem today`,
-    dueLater > 0 && `${counted(dueLater, "kind")} on later days`,
-  ].filter(Boolean);
-  if (parts.length === 0) return "";
-  return element("p", {}, `The drill will bring back what you missed: ${parts.join(", and ")}.`);
-}
-
-export function progressParts(progress, link) {
-  const { topics, recent, reading, scores } = progress;
-  const misses = reading.map(({ source, times }) => [link(source), ` (${times} missed)`]);
-  const papers = scores
-    .slice(-SCORES_SHOWN)
-    .map(({ time, right, count }) => [`${dated(time)}: ${right} of ${count}`]);
+export function progressParts({ topics, recent, due, reading, slips, scores }, link) {
+  const misses = reading.map((source) => [link(source), ` (${source.times} missed)`]);
+  const papers = scores.map(({ time, right, count }) => [`${dated(time)}: ${right} of ${count}`]);
+  const owed = `${counted(due[0], "kind")} of problem today, and ${due[1]} on later days`;
+  const all = element("summary", {}, `Scores of ${counted(scores.length, "mock exam")}`);
   return [
-    topics.length === 0 ? element("p", {}, "Answer a problem first.") : "",
+    topics.length === 0 && element("p", {}, "Answer a problem first."),
     topicTable(`By topic (latest ${recent} answers)`, topics),
-    dueNote(progress),
-    listed("Where your misses are taught", misses),
-    slipList(progress.slips),
-    listed("Mock exams", papers.reverse()),
-  ];
+    due.some(Boolean) && element("p", {}, `The drill will bring back what you missed: ${owed}.`),
+    listed("Where your recent misses are taught", misses),
+    slipList(slips),
+    scores.length > 0 && element("details", {}, all, listed("Latest first", papers.reverse())),
+  ].filter(Boolean);
 }

@@ -2,6 +2,8 @@
 import { isRight } from "./attempt.js";
 
 const RECENT = 20; // a topic's strength is its share right among this many latest answers
+const LATELY = 60; // weak points come from this many latest answers
+const WEAK_POINTS = 5;
 const WAITS = [1, 3, 7]; // days before a missed kind returns, growing each time that it is right
 
 // Days begin at the learner's own midnight.
@@ -13,7 +15,7 @@ export function answerEntry(problem, mark, given = Date.now()) {
   const right = isRight(mark);
   return {
     id: `${given} ${problem.id}`,
-    time: Date.now(),
+    time: given,
     kind: problem.kind,
     problem: problem.id,
     right,
@@ -38,19 +40,9 @@ export function topicOf(kind, glossary) {
   return Object.hasOwn(glossary.topics, kind) ? glossary.topics[kind] : "Other";
 }
 
-function grouped(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
-  }
-  return [...groups];
-}
-
 // Weakest first.
 export function strengths(answers, glossary, latest = RECENT) {
-  return grouped(answers, ({ kind }) => topicOf(kind, glossary))
+  return [...Map.groupBy(answers, ({ kind }) => topicOf(kind, glossary))]
     .map(([topic, all]) => {
       const recent = all.slice(-latest);
       return { topic, right: recent.filter(({ right }) => right).length, count: recent.length };
@@ -58,33 +50,28 @@ export function strengths(answers, glossary, latest = RECENT) {
     .sort((a, b) => a.right / a.count - b.right / b.count);
 }
 
-// Commonest first.
-export function slips(answers, glossary) {
-  const codes = answers.flatMap(({ misconceptions }) => misconceptions);
-  return grouped(codes, (code) => code)
-    .filter(([code]) => Object.hasOwn(glossary.misconceptions, code))
-    .map(([code, all]) => ({ ...glossary.misconceptions[code], times: all.length }))
-    .sort((a, b) => b.times - a.times);
+function commonest(items, keyOf) {
+  const groups = [...Map.groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
+  return groups.slice(0, WEAK_POINTS).map((all) => ({ ...all[0], times: all.length }));
 }
 
-// The misses, gathered under the places that teach them. Commonest first.
-function reading(answers) {
-  const sources = answers.flatMap((answer) => answer.sources);
-  return grouped(sources, ({ label }) => label)
-    .map(([, all]) => ({ source: all[0], times: all.length }))
-    .sort((a, b) => b.times - a.times);
+export function slips(answers, { misconceptions: known }) {
+  const codes = answers.flatMap(({ misconceptions }) => misconceptions);
+  const held = codes.filter((code) => Object.hasOwn(known, code)).map((code) => known[code]);
+  return commonest(held, ({ name }) => name);
 }
 
 export function progressView({ answers, scores }, glossary) {
   const today = dayOf(Date.now());
   const due = [...dueDays(answers).values()];
+  const lately = answers.slice(-LATELY);
+  const places = lately.flatMap(({ sources }) => sources);
   return {
     recent: RECENT,
     topics: strengths(answers, glossary),
-    dueToday: due.filter((day) => day <= today).length,
-    dueLater: due.filter((day) => day > today).length,
-    reading: reading(answers),
-    slips: slips(answers, glossary),
+    due: [due.filter((day) => day <= today).length, due.filter((day) => day > today).length],
+    reading: commonest(places, ({ lesson, heading, label }) => lesson + (heading || label)),
+    slips: slips(lately, glossary),
     scores,
   };
 }

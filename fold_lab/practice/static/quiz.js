@@ -12,7 +12,7 @@ import { mountHelps } from "./helps.js";
 import { mountKeeping } from "./keeping.js";
 import { openStore } from "./store.js";
 
-const ROUNDS = { check: checkRound, vote: checkRound, drill: drillRound, exam: examRound };
+const ROUNDS = { check: checkRound, drill: drillRound, exam: examRound };
 
 // JupyterLab opens a lesson by its path from the server's root, and its address names the notebook
 // that is in use. Other hosts follow the link.
@@ -26,11 +26,12 @@ function openInJupyterLab({ currentTarget: link }) {
 
 export function mount({ data: bank, el, line, signal }) {
   const onPage = line === undefined;
-  const lessonAttributes = (lesson) =>
-    onPage ? { href: `${lesson}.html` } : { href: `${lesson}.ipynb`, onclick: openInJupyterLab };
-  const link = ({ lesson, label }) =>
-    lesson ? element("a", lessonAttributes(lesson), label) : label;
-  const store = openStore("localStorage");
+  function link({ lesson, heading, label }) {
+    const place = heading ? `#${String(heading).replaceAll(" ", "-")}` : "";
+    const href = `${lesson}.${onPage ? "html" : "ipynb"}${place}`;
+    return lesson ? element("a", { href, onclick: !onPage && openInJupyterLab }, label) : label;
+  }
+  const store = openStore();
   const kernel = onPage ? null : connect(line, redraw, signal);
   const round = ROUNDS[bank.mode](bank, kernel);
   const card = mountCard(el, press, link);

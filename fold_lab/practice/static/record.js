@@ -13,6 +13,7 @@ const matches = (pattern) => (value) => isText(value) && pattern.test(value);
 const orNull = (shape) => (value) => value === null || faultIn(value, shape) === null;
 
 const MARK = { tone: matches(/^(right|wrong|again)$/), text: isText, misconceptions: [isText] };
+// A source may also have a `heading`, which only ever becomes the fragment of a link.
 const SOURCE = { lesson: matches(/^(\d\d_\w+)?$/), label: isText };
 const PROBLEM = {
   id: isText,
@@ -137,21 +138,36 @@ export function merged(ours, theirs) {
     }
     return [...byId.values()];
   };
-  const history = (list) => union(list, (our) => our).sort((a, b) => a.time - b.time);
-  const record = {
+  return tidy({
     ...emptyRecord(),
-    answers: history("answers"),
-    scores: history("scores"),
-    checks: union("checks", later),
-    drills: union("drills", later),
+    answers: union("answers", later),
+    scores: union("scores", later),
+    checks: union("checks", mergedCheck),
+    drills: union("drills", mergedDrill),
     exams: union("exams", mergedExam),
-  };
-  dropOldPapers(record);
-  return record;
+  });
 }
 
 function later(our, their) {
   return their.changed > our.changed ? their : our;
+}
+
+// A question keeps its answer from whichever copy has one, and its miss if either copy missed it.
+function mergedCheck(our, their) {
+  const newer = later(our, their);
+  const attempts = newer.attempts.map((attempt, i) => {
+    const both = [attempt, (newer === our ? their : our).attempts[i]];
+    const answered = both.filter((one) => one?.first);
+    const missed = answered.find(({ first }) => first.tone === "wrong");
+    return { ...(answered[0] ?? attempt), first: (missed ?? answered[0] ?? attempt).first };
+  });
+  return { ...newer, attempts };
+}
+
+function mergedDrill(our, their) {
+  const misses = new Map([...our.missed, ...their.missed].map((miss) => [miss.problem, miss]));
+  const turn = Math.max(our.turn, their.turn);
+  return { ...later(our, their), turn, missed: [...misses.values()] };
 }
 
 function mergedExam(our, their) {
@@ -169,7 +185,8 @@ export function lastChoiceIn({ attempts }) {
 
 // A browser has room for a few megabytes, so old papers go. So does an open copy of an exam that
 // has ended, unless work went on in that copy: it may have been carried to another device.
-export function dropOldPapers(record) {
+export function tidy(record) {
+  for (const history of [record.answers, record.scores]) history.sort((a, b) => a.time - b.time);
   const old = new Set(record.scores.slice(0, -REVIEWS_KEPT).map((score) => score.id));
   const ended = new Map();
   for (const { sitting, lastChoice } of record.scores) {
@@ -177,6 +194,7 @@ export function dropOldPapers(record) {
   }
   const overtaken = (exam) => ended.get(exam.id) >= lastChoiceIn(exam);
   record.exams = record.exams.filter((exam) => !old.has(exam.id) && !overtaken(exam));
+  return record;
 }
 
 // Put a new or changed sitting in its list.

@@ -7,34 +7,34 @@ const CHANGED = "fold-lab-practice"; // a "storage" event reaches only the other
 const FOR_NOW = "Your work lasts only while this page is open, so save it to a file.";
 const REFUSED = `This browser refuses to store your progress, or has no room. ${FOR_NOW}`;
 
-// `area` is "localStorage", or "sessionStorage" for what should end with the tab.
-export function openStore(area) {
+export function openStore() {
   // `last` is what was last read or written: reading a long record on every press would be slow.
-  window.foldLabPractice ??= {};
-  const shared = (window.foldLabPractice[area] ??= { last: {}, unsaved: null });
+  const shared = (window.foldLabProgress ??= { last: {}, unsaved: null });
 
   function stored() {
     let text;
     try {
-      text = window[area].getItem(KEY);
+      text = localStorage.getItem(KEY);
     } catch {
       return { record: emptyRecord(), trouble: REFUSED };
     }
-    if (text !== shared.last.text) shared.last = { text, ...parsed(text) };
+    if (text !== shared.last.text) {
+      shared.last = { text, ...parsed(text) };
+      shared.unsaved &&= merged(shared.unsaved, shared.last.record);
+    }
     return shared.last;
   }
 
   function read() {
     const { record, trouble } = stored();
-    if (!shared.unsaved) return { record, trouble };
-    return { record: merged(shared.unsaved, record), trouble: trouble ?? REFUSED };
+    return { record: shared.unsaved ?? record, trouble: trouble ?? (shared.unsaved && REFUSED) };
   }
 
   function write(record) {
     if (stored().trouble) return false; // what we cannot read, we do not overwrite
     const text = JSON.stringify(record);
     try {
-      window[area].setItem(KEY, text);
+      localStorage.setItem(KEY, text);
     } catch {
       return false;
     }
@@ -53,7 +53,7 @@ export function openStore(area) {
   function erase() {
     shared.unsaved = null;
     shared.last = {};
-    if (stored().trouble !== REFUSED) window[area].removeItem(KEY);
+    if (stored().trouble !== REFUSED) localStorage.removeItem(KEY);
     window.dispatchEvent(new Event(CHANGED));
   }
 
