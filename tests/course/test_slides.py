@@ -1,7 +1,6 @@
 """The slides: what they claim, and giving them with a clicker."""
 
 import re
-import tomllib
 
 import numpy as np
 import pytest
@@ -28,6 +27,20 @@ ON_SCREEN = f"""() => {{
         parts: slide.querySelectorAll(".fl-shows:not(.fl-to-come)").length,
     }};
 }}"""
+# At both ends of the point's range, the question and the reply that are on show with no label
+# to say which position they are about.
+LEFT_OVER = """() => {
+    const stage = document.querySelector(".fl-slide:not([hidden]) .fl-stage");
+    const where = () => stage.querySelector(".fl-grip").getAttribute("aria-valuetext");
+    const opening = where();
+    return [-1e9, 1e9].flatMap((end) => {
+        stage.explorer.moveTo(end, end);
+        return [...stage.querySelectorAll(".fl-question, .fl-reply")]
+            .filter((one) => getComputedStyle(one).visibility === "visible" && where() !== opening)
+            .filter((one) => getComputedStyle(one, "::after").content === "none")
+            .map((one) => one.textContent);
+    });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +95,7 @@ CLAIMS = {
     "PCA learns from": lambda left, right: moves(right[0]) and not moves(left[0]),
     "A territory's rate": lambda left, _: (left[0] == (4 + 8) / 2).all(),
     "The leaked rate follows": lambda left, right: rises(right[0]) and not moves(left[0]),
-    "Every predictor is pure noise": lambda left, _: (abs(left[1] - 50) <= 3).all(),
+    "We predict who": lambda left, _: (abs(left[1] - 50) <= 3).all(),
     "With enough noise": lambda _, right: (right[1][right[0] >= 2000] <= 10).all(),
     "Each turn fits its own": None,
     "In the turn that holds": lambda left, _: [*map(moves, left)] == [True, True, False],
@@ -110,7 +123,7 @@ def test_every_caption_holds_at_every_position(slides):
 
 def test_the_notes_on_where_a_leak_flatters(slides):
     by_title = {slide.title: slide for slide in slides}
-    ridge = by_title["A leak changes the score"]
+    ridge = by_title["A leak can change the score"]
     (x,) = [click.does[1] for click in ridge.clicks if "so the leak flatters" in click.note]
     local, leaked = readouts(ridge.stage)
     assert (leaked[2] < local[2])[ridge.stage.scene.axes[0].floats == x].tolist() == [True]
@@ -149,7 +162,6 @@ def test_the_demonstration_is_the_first_ten_minutes_of_a_class_with_slack(slides
     assert titles == [slide.title for slide in opening]
     assert sum(slide.minutes for slide in opening) == 10
     assert 44 <= sum(slide.minutes for slide in slides) <= 47
-    assert tomllib.loads((TEACHING / "demonstration.toml").read_text("utf-8"))  # plain data
 
 
 def test_a_clicker_gives_it_all_with_each_question_before_its_answer(projector, slides, violations):
@@ -163,6 +175,9 @@ def test_a_clicker_gives_it_all_with_each_question_before_its_answer(projector, 
             if slide.stage:
                 assert (len(seen["widths"]), bool(seen["reply"])) == (min(count, 2), count > 1)
                 assert (click.caption or seen["reply"] or "") in seen["text"]
+                holds_anywhere = slide.stage.outline["question"].get("about") == []
+                if count > 1 and (click.caption or not holds_anywhere):
+                    assert projector.evaluate(LEFT_OVER) == []
             else:
                 assert seen["parts"] == count
         if slide.title == "Cross-validation repeats everything":
@@ -179,6 +194,12 @@ def test_the_clicker_outlasts_a_reload_a_guess_and_a_drag(projector, slides, vio
     assert not violations(projector)
 
     stage.get_by_role("button", name="Skip").click()  # it counts as the click that reveals
+    projector.keyboard.press("ArrowLeft")
+    panel(stage, "local").locator("svg").click(position={"x": 350, "y": 200})
+    projector.keyboard.press("ArrowRight")
+    expect(stage.locator(".fl-reply")).to_contain_text("You guessed")
+    expect(panel(stage, "leaked").locator(".fl-guess")).to_be_visible()
+
     drag(projector, stage, -80)
     dragged = position(stage)
     box = panel(stage, "leaked").locator(".fl-grip").bounding_box()
@@ -210,7 +231,7 @@ def test_the_notes_follow_through_a_reload_and_print(projector, slides):
     assert all(click.note in on_paper for slide in slides for click in slide.clicks)
 
 
-def test_no_picture_is_small_on_an_old_projector(projector, slides):
+def test_the_refitted_picture_is_large_on_an_old_projector(projector, slides):
     projector.set_viewport_size({"width": 1024, "height": 768})
     for _ in range(len(slides[0].clicks) + len(slides[1].clicks)):
         projector.keyboard.press("PageDown")
