@@ -25,7 +25,7 @@ def write_class(folder: Path, seed: int | None, count: int) -> list[Path]:
     """All that students receive goes in students/. No file here is ever replaced."""
     if (folder / "key.html").exists() or (folder / "students").exists():
         raise ValueError(
-            f"{folder} holds a class already, and you may have handed out its homework. "
+            f"There is a class in {folder}/ already, and you may have handed out its homework. "
             "Nothing was changed. For new homework, name another folder."
         )
     seed = secret_seed(seed)

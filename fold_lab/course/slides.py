@@ -54,6 +54,7 @@ def read_slides(name: str, figures: Mapping[str, Any]) -> list[Slide]:
 def _slide(
     title: str, minutes: int, click: list[Any], explorer: str = "", asks: str = "", **options: Any
 ) -> Slide:
+    """`explorer` names a function of `explore`, and `asks` one of its questions."""
     stage = getattr(explore, explorer)(**options).ask(asks) if explorer else None
     return Slide(title, minutes, [Click(**one) for one in click], stage)
 
