@@ -119,6 +119,11 @@ class Panel:
         self.marks.append(SvgMark("path", colour, {"d": SHAPES[shape]} | pen, (x, y, 0)))
         self.taken.append(Footprint(x, y, 8, 8))
 
+    def dots(self, x: Any, y: Any, *style: Any, **options: Any) -> None:
+        """Several alike, along the last axis."""
+        for across, up in np.moveaxis(np.array(np.broadcast_arrays(x, y)), -1, 0):
+            self.dot(across, up, *style, **options)
+
     def text(
         self,
         x: Any,
@@ -170,13 +175,11 @@ class Panel:
         """A track for the dragged point, where it stands for a count and not for a row."""
         self.line(scale.start, y, scale.end, y, width=3)
         self.handle(scale(values), y, scale)
-        self.label(
-            scale(values), y, f"{name} ", Reading(values), colour="valid", side="below", gap=16
-        )
+        self.label_handle(f"{name} ", Reading(values), side="below")
 
-    def label_handle(self, text: str = "held out: drag it", side: str = "above") -> None:
+    def label_handle(self, *text: Part, side: str = "above") -> None:
         assert self.grip
-        self.label(*self.grip, text, colour="valid", side=side, gap=18)
+        self.label(*self.grip, *text or ["held out: drag it"], colour="valid", side=side, gap=18)
 
     def target(
         self, name: str, values: Any, scale: Scale, start: float, end: float, vertical: bool = False
@@ -204,9 +207,8 @@ class Panel:
         y, needed = self.height - 8, width_of([label], 14) + width_of(text, 14, bold=True)
         size = 14 * min(1, (self.width - 26) / needed)
         self.text(8, y, label, size=size, anchor="start")
-        self.text(
-            self.width - 8, y, *text, colour=colour or self.role, size=size, bold=True, anchor="end"
-        )
+        colour = colour or self.role
+        self.text(self.width - 8, y, *text, colour=colour, size=size, bold=True, anchor="end")
         self.readouts.append(Readout(label, text))
 
     def x_axis(self, scale: Scale, y: float, name: str = "", above: bool = False) -> None:
@@ -219,9 +221,8 @@ class Panel:
             self.text(np.clip(x, half, self.width - half), y + 5 + 13 * side, text)
         if name:
             middle = (scale.start + scale.end) / 2
-            self.text(
-                middle, y + 5 + 29 * side, name, room=2 * min(middle, self.width - middle) - 16
-            )
+            room = 2 * min(middle, self.width - middle) - 16
+            self.text(middle, y + 5 + 29 * side, name, room=room)
 
     def y_axis(self, scale: Scale, x: float, name: str) -> None:
         self.line(x, scale.start, x, scale.end, width=1)

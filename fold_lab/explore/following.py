@@ -18,7 +18,7 @@ from .._engine.numbers.arithmetic import Array
 from .._engine.working.sheet import Sheet
 from .phrases import denoised
 
-NOISE = 1e-11
+Shown = Callable[[Any, Any], Any]
 SLOT = re.compile(r"<mtext>moving(\d+)</mtext>")
 
 
@@ -65,10 +65,6 @@ class Slots:
         self.columns: list[Array] = []
         self._symbols: dict[bytes, Moving] = {}
 
-    def __call__(self, values: Array) -> Moving:
-        """A number to write into the working, given its value at every position."""
-        return self.add(np.where(self.here, values, values[self.here.argmax()]).astype(float))
-
     def add(self, column: Array) -> Moving:
         if (key := column.tobytes()) not in self._symbols:
             symbol = self._symbols[key] = Moving(f"mov{len(self.columns)}")
@@ -96,14 +92,17 @@ class Slots:
         return one
 
     def _numbers(self, one: Any, batch: Array) -> Any:
+        if isinstance(one, np.ndarray) and one.dtype == float:
+            raise TypeError("Slots can stand only among exact numbers.")
         numbers = np.array(one, dtype=object)
         for place in np.ndindex(numbers.shape):
             values = batch[(slice(None), *place)]
             size = np.abs(values[self.here]).max()
-            only_noise = numbers[place] == 0 and size < NOISE
+            only_noise = numbers[place] == 0 and size < 1e-11
             if np.ptp(values[self.here]) > 1e-14 * size and not only_noise:
                 example = abs(float(numbers[place])) or 1
-                numbers[place] = self(denoised(values, min(size, example, 1)))
+                values = np.where(self.here, values, values[self.here.argmax()])
+                numbers[place] = self.add(denoised(values, min(size, example, 1)))
         return numbers[()]
 
     def template(self, sheet: Sheet) -> tuple[str, list[Array]]:

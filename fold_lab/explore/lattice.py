@@ -59,22 +59,9 @@ class Axis:
         return [value for value in rounds if value in self.values]
 
 
-def axis_around(
-    name: str, data: Array, extras: Iterable[sp.Expr], margin: float, count: int, least: float
-) -> Axis:
-    """At most `count` even steps over the data and a margin, with the extra values among them."""
-    extras = set(extras)
-    low, high = np.nanmin(data), np.nanmax(data)
-    span = high - low or max(abs(high), 1)
-    if span < 1e-9 * abs(high):
-        raise ValueError(f"The values of {name} are too close to draw. Subtract a constant.")
-    floats = [float(surds.value(extra)) for extra in extras]
-    low, high = min(max(low - margin * span, least), *floats), max(high + margin * span, *floats)
-    return Axis(name, _values(low, high, count, frozenset(extras)))
-
-
 @lru_cache(maxsize=32)  # every setting of a scene asks for the same ones
-def _values(low: float, high: float, count: int, extras: frozenset[sp.Expr]) -> Position:
+def steps_over(low: float, high: float, count: int, extras: frozenset[sp.Expr]) -> Position:
+    """At most `count` even steps, with the extra values among them."""
     even = multiples(round_step((high - low) / count), low, high)
     values = extras | {sp.Rational(v.numerator, v.denominator) for v in even}
     return tuple(sorted(values, key=surds.value))
@@ -97,7 +84,5 @@ def point_at(axes: Sequence[Axis], index: int) -> Position:
 
 
 def index_of(axes: Sequence[Axis], point: Position) -> int:
-    index = 0
-    for axis, value in zip(axes, point, strict=True):
-        index = index * len(axis.values) + axis.values.index(value)
-    return index
+    places = [axis.values.index(value) for axis, value in zip(axes, point, strict=True)]
+    return int(np.ravel_multi_index(places, [len(axis.values) for axis in axes])) if axes else 0

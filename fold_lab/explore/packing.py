@@ -3,7 +3,7 @@
 import base64
 import gzip
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,13 +37,15 @@ class _Packer:
     def pixels(self, value: Any) -> Any:
         if isinstance(value, str):
             return value
-        if np.ndim(value) == 0:
+        if getattr(value, "ndim", 0) == 0:
             return round(float(value), 2)
         return self.column(np.round(value * SIXTEENTHS) / SIXTEENTHS, SIXTEENTHS)
 
     def points(self, x: Array, y: Array) -> list[Any]:
         """x and y by turns."""
         x, y = np.broadcast_arrays(x, y)
+        if x.ndim == 1:  # a curve that stays still
+            return np.column_stack([x, y]).round(2).ravel().tolist()
         return [self.pixels(along[..., k]) for k in range(x.shape[-1]) for along in (x, y)]
 
     def text(self, part: Part) -> Any:
@@ -68,7 +70,7 @@ class _Packer:
         }
         return {name: value for name, value in packed.items() if value}
 
-    def panel(self, panel: Panel, axes: list[Axis]) -> View:
+    def panel(self, panel: Panel, axes: Sequence[Axis]) -> View:
         readouts = [
             {
                 "label": label,

@@ -68,10 +68,8 @@ def width_of(text: Text, size: float, bold: bool = False) -> float:
 def _longest(part: Part) -> int:
     if isinstance(part, Reading):
         values = np.sort(part.values, axis=None)
-        some = rounded(
-            part._replace(values=np.append(values[:: len(values) // 12 + 1], values[-1]))
-        )
-        return max(len(f"{value:.15g}") for value in some.tolist())
+        some = Reading(np.append(values[:: len(values) // 12 + 1], values[-1]), part.decimals)
+        return max(len(f"{value:.15g}") for value in rounded(some).tolist())
     return max(map(len, part.phrases)) if isinstance(part, Words) else len(part)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 import numpy as np
@@ -14,9 +14,9 @@ from .._engine.working.sheet import Sheet
 from ..fold import Fold
 from ..procedure import FitOn, Run, run
 from ..steps.base import Step
-from .drawing import TOP, Panel
-from .following import Slots, cases_in
-from .lattice import Axis, Position, axis_around, every_point, index_of, label
+from .drawing import TOP, Panel, Scale
+from .following import Shown, Slots, cases_in
+from .lattice import Axis, Position, every_point, index_of, label, steps_over
 from .phrases import NOISE, Reading, denoised, shortened
 from .questions import Question
 
@@ -27,7 +27,7 @@ SEEN = {"train": "the training rows", "all": "all rows", "each": "each side sepa
 
 
 def require_size(count: int, things: str, least: int, most: int, advice: str = "") -> None:
-    if not least <= count <= most:
+    if not (isinstance(count, int | np.integer) and least <= count <= most):
         room = most if least == most else f"up to {most}" if least == 1 else f"{least} to {most}"
         raise ValueError(f"This explorer draws {room} {things}, and was given {count}.{advice}")
 
@@ -78,7 +78,7 @@ class Scene:
         dataclass(frozen=True, repr=False, eq=False)(cls)
 
     @property
-    def controls(self) -> list[Control]:
+    def controls(self) -> Sequence[Control]:
         return []
 
     @property
@@ -86,7 +86,7 @@ class Scene:
         return tuple(axis.values[0] for axis in self.axes)
 
     @property
-    def axes(self) -> list[Axis]:
+    def axes(self) -> Sequence[Axis]:
         return []
 
     def panels(self) -> list[Panel]:
@@ -106,12 +106,16 @@ class Scene:
     def start_index(self) -> int:
         return index_of(self.axes, self.point or self.start)
 
-    def working(self, point: Position) -> Sheet | None:
+    def sheet(self, point: Position, shown: Shown) -> Sheet | None:
+        """The working at `point`. A number that depends on the point is written as
+        `shown(its exact value there, its floats at every position)`."""
         return None
 
+    def working(self, point: Position) -> Sheet | None:
+        return self.sheet(point, lambda exact, everywhere: exact)
+
     def following(self, point: Position, moving: Slots) -> Sheet | None:
-        """The working at `point`, with `moving(values)` for each number that depends on it."""
-        return None
+        return self.sheet(point, moving.within)
 
     @property
     def cases(self) -> Array:
@@ -122,10 +126,15 @@ class Scene:
         return replace(self, **fields)
 
     def axis(self, k: int, name: str, data: Array, margin: float, count: int) -> Axis:
-        points = [self.start, self.point or self.start, *self.extra_points]
+        """Over the data and a margin, and as far as any point that it must have."""
+        points = (self.start, self.point or self.start, *self.extra_points)
+        extras, low, high = frozenset(p[k] for p in points), np.nanmin(data), np.nanmax(data)
+        if (span := high - low or max(abs(high), 1)) < 1e-9 * abs(high):
+            raise ValueError(f"The values of {name} are too close to draw. Subtract a constant.")
         # An age or a loss stops at zero. A plane does not, since its two axes are kept alike.
-        least = 0 if len(self.start) == 1 and np.nanmin(data) > 0 else -np.inf
-        return axis_around(name, data, [point[k] for point in points], margin, count, least)
+        least = 0 if len(self.start) == 1 and low > 0 else -np.inf
+        ends = [max(low - margin * span, least), high + margin * span, *map(float, extras)]
+        return Axis(name, steps_over(min(ends), max(ends), count, extras))
 
     def side_panel(self, side: FitOn, height: float) -> Panel:
         return Panel(ROLES[side], HEADINGS[side], self.subtitle.format(SEEN[side]), height)
@@ -139,6 +148,7 @@ class FoldScene(Scene):
     column_counts: ClassVar[tuple[int, int]] = (1, 1)  # the least and the most
     sides: ClassVar[tuple[FitOn, ...]] = SIDES
     drags_response: ClassVar[bool] = False  # the row's y moves, and its columns stay
+    height: ClassVar[float] = TOP + 232
     margin: ClassVar[float] = 0.4
     count: ClassVar[int] = 400
 
@@ -151,8 +161,8 @@ class FoldScene(Scene):
         require_size(len(self.fold.columns), "column(s)", *self.column_counts)
         if np.isnan(self.values).any() and not any(step.takes_gaps for step in self.steps):
             raise ValueError("This fold has a gap. Fill it in, or use the imputation explorer.")
-        if self.drags_response and self.fold.y_valid is None:
-            raise ValueError("This explorer drags a held-out response, so give the fold a y_valid.")
+        if any(step.is_model for step in self.steps) and self.fold.y_valid is None:
+            raise ValueError("This explorer draws the held-out error, so give the fold a y_valid.")
         self.check()
         run(self.steps, self.floats)  # bad input fails here, with the core's own message
 
@@ -216,17 +226,18 @@ class FoldScene(Scene):
     def response_name(self) -> str:
         return shortened(self.fold.response or "y")
 
-    def column_name(self, j: int) -> str:
+    @property
+    def names(self) -> list[str]:
         if self.fold.training.has_names:
-            return shortened(self.fold.columns[j])
-        return "x" if len(self.fold.columns) == 1 else "x" + "₁₂₃₄₅₆"[j]
+            return [*map(shortened, self.fold.columns)]
+        return ["x"] if len(self.fold.columns) == 1 else [f"x{k}" for k in "₁₂₃₄₅₆"]
 
     @cached_property
     def axes(self) -> list[Axis]:
         if self.drags_response:
             return [self.axis(0, self.response_name, self.responses, self.margin, self.count)]
         return [
-            self.axis(k, self.column_name(j), self.values[:, j], self.margin, self.count)
+            self.axis(k, self.names[j], self.values[:, j], self.margin, self.count)
             for k, j in enumerate(self.dragged_columns)
         ]
 
@@ -257,22 +268,22 @@ class FoldScene(Scene):
         """One batched float run for each side that can be fitted."""
         return self._each_side(self.batch, self.sides)
 
-    def working(self, point: Position) -> Sheet:
-        return self.written({HEADINGS[side]: done for side, done in self.runs_at(point).items()})
-
-    def following(self, point: Position, moving: Slots) -> Sheet | None:
-        here = self.runs_at(point)
-        if here["train"].valid.dtype != object:  # slots can stand only among exact numbers
-            return None
-        runs = moving.within(here, self.runs)
+    def sheet(self, point: Position, shown: Shown) -> Sheet:
+        runs = shown(self.runs_at(point), self.runs)
         return self.written({HEADINGS[side]: done for side, done in runs.items()})
 
     @property
     def cases(self) -> Array:
         return cases_in(self.runs, len(self.valid))
 
-    def written(self, runs: Mapping[str, Run]) -> Sheet:
+    def written(self, runs: dict[str, Run]) -> Sheet:
         return working(runs)
+
+    def panels(self) -> list[Panel]:
+        return self.side_by_side(self.height, self.draw)
+
+    def draw(self, panel: Panel, done: Run) -> None:
+        raise NotImplementedError
 
     def side_by_side(self, height: float, draw: Callable[[Panel, Run], None]) -> list[Panel]:
         panels = [self.side_panel(side, height) for side in self.sides]
@@ -280,29 +291,26 @@ class FoldScene(Scene):
             if side in self.runs:
                 draw(panel, self.runs[side])
             else:
-                panel.text(
-                    panel.width / 2, TOP + 70, "There are too few validation values", size=14
-                )
-                panel.text(panel.width / 2, TOP + 90, "to fit this step on them alone.", size=14)
+                panel.text(panel.width / 2, TOP + 70, "There are too few validation values")
+                panel.text(panel.width / 2, TOP + 90, "to fit this step on them alone.")
         return panels
+
+    def draw_misses(self, panel: Panel, x: Any, y: Scale, done: Run) -> None:
+        """A square for each held-out prediction, and a dashed line to the truth."""
+        x, truth, made = np.broadcast_arrays(x, y(self.batch.y_valid), y(done.predictions))
+        for place, actual, predicted in zip(x.T, truth.T, made.T, strict=True):
+            panel.line(place, actual, place, predicted, "valid", dashed=True)
+            panel.dot(place, predicted, panel.role, "square", hollow=True)
 
     def draw_validation_rows(self, panel: Panel, x: Any, y: Any, *scales: Any) -> None:
         """x and y are pixels, with the validation rows on their last axis."""
         x, y = np.broadcast_arrays(x, y)
-        for row in range(x.shape[-1]):
-            if row != self.dragged_row:
-                panel.dot(x[..., row], y[..., row], "valid", "diamond")
+        panel.dots(*(np.delete(v, self.dragged_row, -1) for v in (x, y)), "valid", "diamond")
         panel.handle(x[..., self.dragged_row], y[..., self.dragged_row], *scales)
 
-    @cached_property
-    def _runs_at_start(self) -> dict[FitOn, Run]:
-        return self._worked(self.start)
-
+    @lru_cache(maxsize=1)  # noqa: B019 (the start is worked out twice running)
     def runs_at(self, point: Position) -> dict[FitOn, Run]:
         """Exact runs, or float ones where those would be too hard."""
-        return self._runs_at_start if point == self.start else self._worked(point)
-
-    def _worked(self, point: Position) -> dict[FitOn, Run]:
         exact = np.array(point, dtype=object)
         try:
             return self._each_side(self.fold_at(exact), self.runs)

@@ -1,6 +1,7 @@
 """What the scenes of a whole cross-validation share."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, ClassVar
@@ -12,9 +13,11 @@ from .._engine.running.results import CrossValidation
 from ..fold import Fold
 from ..procedure import FitOn
 from .drawing import Array
+from .phrases import NOISE, denoised
 from .scene import MAX_ROWS, Scene, require_size
 
 FOLDS = 5
+Turn = tuple[Array, Array]  # the training rows and the held-out rows, in one turn of the loop
 
 
 def given_or(example: Callable[[], tuple[Any, Any]], X: Any, y: Any) -> tuple[Any, Any]:
@@ -32,18 +35,26 @@ class TableScene(Scene):
     row_counts: ClassVar[tuple[int, int]] = (2, MAX_ROWS)  # the least and the most
 
     def __post_init__(self) -> None:
-        if np.ndim(self.y) != 1:
-            raise ValueError("This explorer takes one response, with a value for each row.")
-        require_size(len(self.y), "rows", *self.row_counts)
+        if self.y is None or self.table.training.is_batch:
+            raise ValueError("This explorer takes one data set, with a response for each row.")
+        require_size(self.n, "rows", *self.row_counts)
+
+    @property
+    def n(self) -> int:
+        return self.table.training.row_count
+
+    @cached_property
+    def table(self) -> Fold:
+        """The whole data set in decimals, on both sides."""
+        return Fold(self.X, self.X, self.y, self.y, exact=False)
 
     def validated(self, steps: Any, cv: Any, side: FitOn = "train") -> CrossValidation:
         result = cross_validate(steps, self.X, self.y, cv, fit_on=side, progress=False)
         if result.errors is None:
             raise ValueError("There is no error to estimate. End the steps with a model.")
-        return result
-
-    def fold_errors(self, steps: Any, cv: Any, side: FitOn = "train") -> Array:
-        return np.asarray(self.validated(steps, cv, side).errors)
+        y = np.asarray(self.table.y_train)
+        size = NOISE * (y**2).max() if y.dtype == float else 0  # a perfect fit has no error at all
+        return replace(result, errors=denoised(result.errors, size))
 
 
 class StudyScene(TableScene):
@@ -53,18 +64,17 @@ class StudyScene(TableScene):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        x = self.table.train
-        if self.table.training.foreign or x.ndim != 2 or np.isnan(x).any():
+        if self.table.training.foreign or self.table.training.has_gaps:
             raise ValueError("This explorer takes one table of numbers, with no missing value.")
         require_size(len(self.table.columns), "columns", 1, 20)
 
-    @cached_property
-    def table(self) -> Fold:
-        """The whole data set, on both sides."""
-        return Fold(self.X, self.X, self.y, self.y, exact=False)
+
+def dealt(x: Array, cv: Any) -> list[Turn]:
+    folds = cross_validate([], x, cv=cv).folds
+    return [(np.array(fold.train_rows), np.array(fold.valid_rows)) for fold in folds]
 
 
-def turns(folds: Sequence[Array], count: int | None = None) -> list[tuple[Array, Array]]:
-    """The training and held-out rows, with each fold held out in turn: or the first `count`."""
+def turns(folds: Sequence[Array], count: int | None = None) -> list[Turn]:
+    """Each fold is held out in turn, or just the first `count`."""
     rows, ends = np.concatenate(folds), np.cumsum([0, *map(len, folds[:count])]).tolist()
     return [(np.concatenate([rows[:i], rows[j:]]), rows[i:j]) for i, j in pairwise(ends)]

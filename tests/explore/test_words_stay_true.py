@@ -295,6 +295,12 @@ def test_deals():
     assert stage.scene.questions["again"].answer == "In some"
 
 
+def test_rounding_in_a_perfect_fit_is_no_leak():
+    line = [1, 2, 3, 4, 5, 7]
+    stage = explore.deals([fl.Standardize(), fl.Ridge(0)], line, line)
+    assert str(stage).endswith("flatters in 0, hurts in 0")
+
+
 @pytest.mark.parametrize("sample", [None, 40])
 def test_reshuffles(sample):
     cars = fl.datasets.auto().dropna()

@@ -10,6 +10,19 @@ from fold_lab.explore.drawing import SHAPES
 from fold_lab.explore.following import Slots
 from fold_lab.explore.lattice import point_at
 from fold_lab.explore.phrases import at, words
+from fold_lab.explore.views import Choice, Views
+
+
+def chosen(stage, *settings, typed=()):
+    return Views(stage.scene).scene(Choice(settings, typed))
+
+
+def problem(stage, *settings, typed=()):
+    return Views(stage.scene).entry(Choice(settings, typed)).get("problem")
+
+
+def readout(scene, panel, label):
+    return words(dict(scene.drawn[panel].readouts)[label], scene.start_index)
 
 
 def assert_inside(scene):

@@ -1,22 +1,15 @@
 """Drag a held-out response, and watch it choose the predictor that is used to predict it."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
-from ... import examples
-from ..._engine.working.maths import equation
-from ..._engine.working.runs import working
-from ..._engine.working.sheet import Row, Sheet
-from ...fold import Fold
-from ...procedure import Run
-from ...steps.ridge import Ridge
 from ...steps.select import BestPredictors
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
 from ..phrases import NOISE, at, denoised
 from ..questions import Question, pick
-from ..scene import FoldScene
+from ..scene import FoldScene, Run
 from ..stage import Stage
+from ..writing import Row, Sheet, equation
+from . import Fold, Ridge, examples, working
 
 LEFT, CEILING, BOTTOM = 40, TOP + 44, TOP + 240
 PLOT = (WIDTH - LEFT) / 2
@@ -35,14 +28,11 @@ def best_predictor(fold: Fold | None = None, title: str = "Keep the better predi
 
 class BestPredictor(FoldScene):
     hint = "Drag the held-out point up or down. Both plots show the same rows."
+    height = BOTTOM + 42
     subtitle = "selection fitted on {}"
     column_counts = (2, 2)
     drags_response = True
     steps = (BestPredictors(1), Ridge(0))
-
-    @property
-    def names(self) -> list[str]:
-        return [self.column_name(0), self.column_name(1)]
 
     def kept(self, done: Run) -> Array:
         return done.fitted[0].kept[..., 0]
@@ -58,7 +48,7 @@ class BestPredictor(FoldScene):
         why = "Each r² now counts how well the predictor fits the held-out row too."
         return {"kept": pick(question, [same, other], leaked != local, why)}
 
-    def written(self, runs: Mapping[str, Run]) -> Sheet:
+    def written(self, runs: dict[str, Run]) -> Sheet:
         """Least squares is taken as known, so its sums are left out."""
         sheet, lines = working(runs), [done.fitted[1] for done in runs.values()]
         selection, model = (row for row in sheet.rows if row.title)
@@ -72,9 +62,6 @@ class BestPredictor(FoldScene):
             sheet.rows[-1],
         ]
         return Sheet(sheet.headings, rows)
-
-    def panels(self) -> list[Panel]:
-        return self.side_by_side(BOTTOM + 42, self.draw)
 
     def line_ends(self, done: Run, j: int) -> Array:
         """The fitted line at the least and the greatest value of predictor j, where j is kept."""
@@ -92,7 +79,7 @@ class BestPredictor(FoldScene):
         prediction = self.prediction(done)
         square = np.where(self.kept(done), places[1], places[0])
         panel.label(square + 24, y(prediction), "prediction", colour=panel.role, gap=20)
-        panel.readout("kept", Words(self.kept(done), self.names))
+        panel.readout("kept", Words(self.kept(done), self.names[:2]))
         panel.readout("prediction", Reading(prediction))
         panel.readout(self.error_name, Reading(self.error(done)))
 
@@ -101,25 +88,17 @@ class BestPredictor(FoldScene):
         left, column, kept = LEFT + PLOT * j, self.values[:, j], self.kept(done) == j
         x, middle = scale_over([column], left + 8, left + PLOT - 12, 0.14), left + PLOT / 2
         train, valid = x(self.floats.train[:, j]), x(self.floats.valid[:, j])
-        held_out, predictions = y(np.asarray(self.batch.y_valid)), y(done.predictions)
-        ends = y(self.line_ends(done, j))
+        held_out, ends = y(self.batch.y_valid), y(self.line_ends(done, j))
         with panel.only(kept):
             panel.box(left + 2, TOP, left + PLOT - 4, BOTTOM, panel.role, 0.09)
             panel.text(middle, TOP + 16, "kept", colour=panel.role, bold=True)
             first, last = x(column.min()), x(column.max())
             panel.line(first, ends[..., 0], last, ends[..., 1], panel.role, width=3)
-            for row, place in enumerate(valid):
-                level = predictions[:, row]
-                panel.line(place, held_out[:, row], place, level, "valid", dashed=True)
-                panel.dot(place, level, panel.role, "square", hollow=True)
+            self.draw_misses(panel, valid, y, done)
         r_squared = denoised(done.fitted[0].r_squared[..., j], NOISE)
         sign = Words((done.fitted[0].s_xy[..., j] < 0) & (r_squared > 0), ["", ", r < 0"])
-        panel.text(
-            middle, TOP + 34, "r² = ", Reading(r_squared, 3), sign, colour="ink", room=PLOT - 8
-        )
+        panel.text(middle, TOP + 34, "r² = ", Reading(r_squared, 3), sign, colour="ink", room=150)
         panel.x_axis(x, BOTTOM, self.names[j])
-        for place, level in zip(train, y(self.floats.y_train), strict=True):
-            panel.dot(place, level)
-        for row, place in enumerate(valid):
-            panel.dot(place, held_out[:, row], "valid", "diamond")
+        panel.dots(train, y(self.floats.y_train))
+        panel.dots(valid, held_out, "valid", "diamond")
         return valid[self.dragged_row]

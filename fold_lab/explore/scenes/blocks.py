@@ -2,15 +2,13 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 
-from ... import examples
-from ...fold import Fold
-from ...procedure import Run
 from ...steps.blocks import BlockWeights
 from ..drawing import TOP, WIDTH, Panel, Reading, Scale, scale_over
 from ..phrases import at, contrasted, effect_of, shortened
 from ..questions import Question, pick
-from ..scene import Control, FoldScene
+from ..scene import Control, FoldScene, Run, require_size
 from ..stage import Stage
+from . import Fold, examples
 
 LEFT, BOTTOM, BAR, BARS = 46, TOP + 190, 24, 130
 
@@ -29,9 +27,8 @@ def blocks(
     Leaked: weight of A 0.7746; weight of B 0.6606
     """
     blocks = {"A": [0], "B": [1, 2]} if blocks is None else blocks
-    return Stage(
-        Blocks(examples.blocks() if fold is None else fold, blocks, rule, title=title), folded
-    )
+    fold = examples.blocks() if fold is None else fold
+    return Stage(Blocks(fold, blocks, rule, title=title), folded)
 
 
 class Blocks(FoldScene):
@@ -42,6 +39,7 @@ class Blocks(FoldScene):
     column_counts = (2, 6)
     margin = 1
     count = 64
+    controls = (Control("rule", "Block variance", {"average": "average", "total": "total"}),)
 
     @property
     def steps(self) -> list[BlockWeights]:
@@ -49,29 +47,20 @@ class Blocks(FoldScene):
 
     @property
     def dragged_columns(self) -> list[int]:
-        if len(self.blocks) < 2:
-            raise ValueError("This explorer sets one block against another. Give it two or more.")
+        require_size(len(self.blocks), "blocks", 2, 6)
         return [block[0] for block in self.steps[0].positions(self.fold.columns)[:2]]
 
     @property
-    def controls(self) -> list[Control]:
-        return [Control("rule", "Block variance", {"average": "average", "total": "total"})]
-
-    @property
     def questions(self) -> dict[str, Question]:
-        local, leaked = (
-            at(self.runs[side].fitted[0].weights[..., 0], self.start_index) for side in self.sides
-        )
+        weights = [at(r.fitted[0].weights[..., 0], self.start_index) for r in self.runs.values()]
         same = "No label is used, but variances are learned from rows."
         choices = {"It falls": "", "It stays the same": same, "It rises": ""}
         question = (
             "Suppose that the weights are fitted before the split. "
             f"What happens to the weight of block {next(iter(self.blocks))}?"
         )
-        why = "It is {} without the held-out sample, and {} with it.".format(
-            *contrasted(local, leaked)
-        )
-        return {"weights": pick(question, choices, effect_of(local, leaked) + 1, why)}
+        why = "It is {} without the held-out sample, and {} with it.".format(*contrasted(*weights))
+        return {"weights": pick(question, choices, effect_of(*weights) + 1, why)}
 
     def panels(self) -> list[Panel]:
         return self.side_by_side(BOTTOM + 48 + BAR * len(self.blocks), self.draw)
@@ -93,8 +82,7 @@ class Blocks(FoldScene):
         panel.y_axis(y, LEFT, f"{self.axes[1].name} (block {names[1]})")
         (left, right), (low, high) = self.box(done, 0), self.box(done, 1)
         panel.box(x(left), y(low), x(right), y(high), panel.role, width=2)
-        for row in self.floats.train:
-            panel.dot(x(row[i]), y(row[j]))
+        panel.dots(x(self.floats.train[:, i]), y(self.floats.train[:, j]))
         self.draw_validation_rows(panel, x(self.valid[..., i]), y(self.valid[..., j]), x, y)
         weights, every = done.fitted[0].weights, [r.fitted[0].weights for r in self.runs.values()]
         length = scale_over([0, *every], BARS, WIDTH - 8, 0)

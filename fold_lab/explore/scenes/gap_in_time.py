@@ -1,21 +1,13 @@
 """Drag next year's value, and watch it reach back into this year's gap."""
 
-from collections.abc import Mapping
-from functools import cached_property
-
 import numpy as np
 
-from ... import examples
-from ..._engine.numbers.arithmetic import gaps
-from ..._engine.working.maths import Line, equation, number
-from ..._engine.working.sheet import Row, Sheet
-from ...fold import Fold
-from ...procedure import Run
-from ...steps.base import Fitted, Parameters, Step, Table
 from ..drawing import TOP, WIDTH, Array, Panel, scale_over
 from ..questions import Place, Question
-from ..scene import FoldScene
+from ..scene import FoldScene, Run
 from ..stage import Stage
+from ..writing import Line, Row, Sheet, equation, number
+from . import Fitted, Fold, Parameters, Step, Table, examples, gaps
 
 LEFT, BOTTOM = 46, TOP + 210
 
@@ -56,6 +48,7 @@ class Interpolate(Step):
 
 class GapInTime(FoldScene):
     hint = "Drag the held-out value up or down."
+    height = BOTTOM + 42
     margin = 0.3
     subtitle = "filled from {}"
     steps = (Interpolate(),)
@@ -68,34 +61,26 @@ class GapInTime(FoldScene):
                 "held-out years must have values, as in Fold(train=[2, 4, None], valid=[10])."
             )
 
-    @cached_property
-    def gap(self) -> int:
-        """The last training row."""
-        return len(self.fold.train) - 1
-
     @property
     def questions(self) -> dict[str, Question]:
         question = (
             "Suppose that the whole series is interpolated first, and split afterwards. "
-            f"What goes in year {self.gap + 1}?"
+            f"What goes in year {len(self.fold.train)}?"
         )
         return {"fill": Place(question, "fill", "It lies on the line to the held-out value.")}
 
-    def written(self, runs: Mapping[str, Run]) -> Sheet:
-        local, leaked = runs.values()
+    def written(self, runs: dict[str, Run]) -> Sheet:
+        (local, leaked), gap = runs.values(), len(self.fold.train) - 1
         sources: list[Line] = [["carried forward"], ["interpolated"]]
-        before, after = known_around(self.values[:, 0], self.gap)
+        before, after = known_around(self.values[:, 0], gap)
         last, following = number(local.train[before, 0]), number(leaked.valid[0, 0])
-        along = last + number(self.gap - before) / number(after - before) * (following - last)
+        along = last + number(gap - before) / number(after - before) * (following - last)
         fills = [equation(local.train[-1, 0]), equation(along, leaked.train[-1, 0])]
-        rows = [Row("Fill the gap", sources, title=True), Row(f"year {self.gap + 1}", fills)]
+        rows = [Row("Fill the gap", sources, title=True), Row(f"year {gap + 1}", fills)]
         return Sheet(list(runs), rows)
 
-    def panels(self) -> list[Panel]:
-        return self.side_by_side(BOTTOM + 42, self.draw)
-
     def draw(self, panel: Panel, done: Run) -> None:
-        years, n = np.arange(1, len(self.values) + 1), self.gap + 1
+        years, n = np.arange(1, len(self.values) + 1), len(self.fold.train)
         x = scale_over([0.5, years[-1] + 0.5], LEFT, WIDTH - 8, 0)
         y = scale_over([self.axes[0].floats], BOTTOM, TOP + 38, 0.02)
         panel.box(x(n + 0.5), TOP, x.end, BOTTOM, "valid", 0.07)

@@ -1,22 +1,17 @@
 """Drag a held-out loss, and watch the rate that is meant to predict it follow."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
-from ... import examples
 from ..._engine.working.maths import decimal
-from ..._engine.working.runs import working
-from ..._engine.working.sheet import Sheet
-from ...fold import Fold
-from ...procedure import Run
-from ...steps.base import Fitted, Parameters, Step, Table
 from ...steps.group_mean import GroupMean
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..questions import Place, Question
-from ..scene import FoldScene, require_size
+from ..scene import FoldScene, Run, require_size
 from ..stage import Stage
+from ..writing import Sheet
+from . import Fitted, Fold, Parameters, Step, Table, examples, working
 
 LEFT, BOTTOM, MAX_GROUPS = 46, TOP + 220, 4
 
@@ -45,6 +40,7 @@ class UseTheRate(Step):
 
 class GroupRate(FoldScene):
     hint = "Drag the held-out point up or down. Each line is the mean of one group."
+    height = BOTTOM + 26
     subtitle = "rates fitted on {}"
     drags_response = True
     margin = 0.25
@@ -59,7 +55,7 @@ class GroupRate(FoldScene):
 
     @property
     def noun(self) -> str:
-        return self.column_name(0) if self.fold.training.has_names else "group"
+        return self.names[0] if self.fold.training.has_names else "group"
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -70,7 +66,7 @@ class GroupRate(FoldScene):
         why = f"The held-out {self.response_name} is part of the mean that is used to predict it."
         return {"rate": Place(question, "rate", why)}
 
-    def written(self, runs: Mapping[str, Run]) -> Sheet:
+    def written(self, runs: dict[str, Run]) -> Sheet:
         """The rates and the error: with no model to fit, the other lines would repeat them."""
         sheet = working(runs)
         rates = [row for row in sheet.rows if row.label.startswith(self.noun)]
@@ -78,9 +74,6 @@ class GroupRate(FoldScene):
         others = [row for row in sheet.rows if unseen and row.label.startswith("any other")]
         title = sheet.rows[0]._replace(label="Rates")
         return Sheet(sheet.headings, [title, *rates, *others, sheet.rows[-1]])
-
-    def panels(self) -> list[Panel]:
-        return self.side_by_side(BOTTOM + 26, self.draw)
 
     def draw(self, panel: Panel, done: Run) -> None:
         y = scale_over([self.axes[0].floats], BOTTOM, TOP + 26, 0.02)
@@ -97,19 +90,15 @@ class GroupRate(FoldScene):
             panel.text(left + width / 2, BOTTOM + 18, name, colour="ink", room=width - 4)
             rate = rates[..., k]
             panel.line(left + 12, rate, left + width - 4, rate, panel.role, width=3)
-        n, held_out = len(self.floats.train), y(np.asarray(self.batch.y_valid))
-        training, predictions = y(self.floats.y_train), np.asarray(done.predictions)
-        for place, level in zip(x[:n], training, strict=True):
-            panel.dot(place, level)
-        for row, place in enumerate(x[n:]):
-            rate = y(predictions[:, row])
-            panel.line(place, held_out[:, row], place, rate, "valid", dashed=True)
-        self.draw_validation_rows(panel, x[n:], held_out, y)
+        n, training = len(self.floats.train), y(self.floats.y_train)
+        panel.dots(x[:n], training)
+        self.draw_misses(panel, x[n:], y, done)
+        self.draw_validation_rows(panel, x[n:], y(self.batch.y_valid), y)
         own = self.prediction(done)
         own_group = self.groups.searchsorted(self.values[n + self.dragged_row, 0])
         panel.target("rate", own, y, LEFT, WIDTH - 8, vertical=True)
         panel.label_handle(side="left")
         panel.label(lefts[own_group] + 24, y(own), "rate", colour=panel.role, gap=4)
-        panel.label(x[0], training[0], "training", side="below")
+        panel.label(x[0], training[0], "training", side="right")
         panel.readout("rate for the held-out row", Reading(own))
         panel.readout(self.error_name, Reading(self.error(done)))

@@ -7,18 +7,14 @@ from typing import Any
 import numpy as np
 
 from ..._engine.inputs.intake import read_table
-from ..._engine.running.results import CrossValidation
-from ..._engine.working.runs import HEADINGS
-from ..._engine.working.sheet import Row, Sheet
-from ...procedure import FitOn
-from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
-from ..lattice import Position
+from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
 from ..phrases import contrasted, shortened
 from ..questions import Question, pick
-from ..scene import SIDES
+from ..scene import SIDES, FitOn, Position
 from ..stage import Stage
-from ..sums import mean_of
 from ..tables import TableScene
+from ..writing import HEADINGS, Row, Sheet, mean_of
+from . import CrossValidation
 
 LEFT, SIDE, CEILING = 36, 148, TOP + 42
 
@@ -49,35 +45,28 @@ class HeldOutPredictions(TableScene):
         super().__post_init__()
 
     @cached_property
-    def truth(self) -> Array:
-        return read_table(self.y, False, "y").x[:, 0]
-
-    @cached_property
-    def results(self) -> dict[str, dict[FitOn, CrossValidation]]:
+    def results(self) -> dict[str, list[CrossValidation]]:
         return {
-            shortened(name, 16): {side: self.validated(steps, self.cv, side) for side in SIDES}
+            shortened(name, 16): [self.validated(steps, self.cv, side) for side in SIDES]
             for name, steps in self.procedures.items()
         }
 
     @property
     def questions(self) -> dict[str, Question]:
-        halved = [r["all"].error < r["train"].error / 2 for r in self.results.values()]
+        halved = [leaked.error < local.error / 2 for local, leaked in self.results.values()]
         choices = ["Neither", *(f"Only {name}" for name in self.results), "Both"]
         question = (
             "Suppose that the preprocessing is fitted before the split. "
             "Whose cross-validated error falls by more than half?"
         )
         why = " ".join(
-            "{} goes from {} to {}.".format(name, *contrasted(*(r.error for r in both.values())))
+            "{} goes from {} to {}.".format(name, *contrasted(*(r.error for r in both)))
             for name, both in self.results.items()
         )
         return {"halved": pick(question, choices, np.dot(halved, [1, 2]), why)}
 
     def working(self, point: Position) -> Sheet:
-        rows = [
-            Row(name, [mean_of(r.errors) for r in both.values()])
-            for name, both in self.results.items()
-        ]
+        rows = [Row(name, [mean_of(r.errors) for r in both]) for name, both in self.results.items()]
         return Sheet([HEADINGS[side] for side in SIDES], rows, "The mean of the folds' errors:")
 
     def panels(self) -> list[Panel]:
@@ -85,8 +74,9 @@ class HeldOutPredictions(TableScene):
 
     def draw(self, side: FitOn) -> Panel:
         panel = self.side_panel(side, CEILING + SIDE + 42)
-        made = [r.predictions for both in self.results.values() for r in both.values()]
-        y = scale_over([self.truth, *made], CEILING + SIDE, CEILING)
+        truth = read_table(self.y, False, "y").x[:, 0]
+        made = [r.predictions for both in self.results.values() for r in both]
+        y = scale_over([truth, *made], CEILING + SIDE, CEILING)
         panel.y_axis(y, LEFT, "predicted")
         for k, (name, both) in enumerate(self.results.items()):
             left = LEFT + k * (WIDTH - LEFT) / 2
@@ -95,9 +85,9 @@ class HeldOutPredictions(TableScene):
             panel.x_axis(x, y.start, "actual")
             panel.line(x.start, y.start, x.end, y.end, dashed=True)
             panel.text(x.end - 26, y.end + 16, "perfect", anchor="end", size=12)
-            predictions = np.atleast_2d(both[side].predictions)[0]  # type: ignore[arg-type]
-            for actual, predicted in zip(self.truth, predictions, strict=True):
+            predictions = np.atleast_2d(both[SIDES.index(side)].predictions)[0]  # type: ignore[arg-type]
+            for actual, predicted in zip(truth, predictions, strict=True):
                 if not np.isnan(predicted):  # a row that no fold holds out has no prediction
                     panel.ellipse(x(actual), y(predicted), (2.5, 2.5), 0, panel.role)
-            panel.readout(f"error of {name}", Reading(both[side].error, 2))
+            panel.readout(f"error of {name}", Reading(both[SIDES.index(side)].error, 2))
         return panel

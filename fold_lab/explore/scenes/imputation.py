@@ -2,16 +2,11 @@
 
 import numpy as np
 
-from ... import examples
-from ...fold import Fold
-from ...procedure import Run
-from ...steps.base import Step
-from ...steps.impute import Impute
-from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
-from ..phrases import words
+from ..drawing import TOP, WIDTH, Panel, scale_over
 from ..questions import Pick, Place, Question
-from ..scene import SIDES, Control, FoldScene
+from ..scene import SIDES, Control, FoldScene, Run
 from ..stage import Stage
+from . import Fold, Impute, Step, examples
 
 LANE = 36
 FIRST = TOP + 22  # the handle of a guess goes above the first lane
@@ -35,18 +30,15 @@ class Imputation(FoldScene):
     hint = "Drag the held-out value. The fill is learned from the shaded rows."
     sides = (*SIDES, "each")
     margin = 0.3
+    controls = (Control("strategy", "Fill with the", {"mean": "mean", "median": "median"}),)
 
     @property
     def steps(self) -> list[Step]:
         return [Impute(self.strategy)]  # type: ignore[arg-type]
 
     @property
-    def controls(self) -> list[Control]:
-        return [Control("strategy", "Fill with the", {"mean": "mean", "median": "median"})]
-
-    @property
     def questions(self) -> dict[str, Question]:
-        held_out = words([Reading(self.axes[0].floats)], self.start_index)
+        held_out = self.axes[0].labels[self.start_index]
         return {
             "fill": Place(
                 "Suppose that the gaps are filled first, and the rows are split afterwards. "
@@ -72,9 +64,8 @@ class Imputation(FoldScene):
         x = scale_over([self.axes[0].floats], 150, WIDTH - 22, margin=0)
         n, bottom = len(self.fold.train), FIRST + LANE * len(self.values)
         fits = [fit for fit in (*done.fitted, *done.refitted) if fit]
-        panel.box(
-            4, FIRST, WIDTH - 4, FIRST + LANE * sum(len(fit.rows) for fit in fits), panel.role, 0.09
-        )
+        seen = sum(len(fit.rows) for fit in fits)
+        panel.box(4, FIRST, WIDTH - 4, FIRST + LANE * seen, panel.role, 0.09)
         panel.line(4, FIRST + LANE * n, WIDTH - 4, FIRST + LANE * n, width=1)
         panel.x_axis(x, bottom + 4, self.axes[0].name)
         fill = x(fits[0].fill[..., 0])
@@ -88,9 +79,8 @@ class Imputation(FoldScene):
             if gap:
                 colour = panel.role
                 panel.text(8, y + 13, "gap, filled", colour=colour, size=12, anchor="start")
-            panel.text(
-                128, y + 4, self.in_x(now, 2), colour=colour, bold=gap, anchor="end", room=53
-            )
+            reading = self.in_x(now, 2)
+            panel.text(128, y + 4, reading, colour=colour, bold=gap, anchor="end", room=53)
             panel.line(x.start, y, x.end, y, width=0.5)
             if row - n == self.dragged_row:
                 panel.handle(x(now), y, x)

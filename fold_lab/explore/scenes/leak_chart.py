@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..._engine.inputs.options import require_number
 from ..drawing import TOP, WIDTH, Panel, Reading, Readout, Scale, scale_over
 from ..phrases import shortened
 from ..scene import Scene, require_size
 from ..stage import Stage
+from . import require_number
 
 Leaks = Mapping[str, tuple[float, float]]
 LEFT, LANE, MOST_LEAKS, MOST_GROUPS = 116, 46, 12, 3
@@ -36,10 +36,10 @@ class LeakChart(Scene):
         for leaks in self.groups.values():
             require_size(len(leaks), "leaks in a group", 1, MOST_LEAKS)
             for name, errors in leaks.items():
-                if not isinstance(errors, Sequence | np.ndarray) or np.size(errors) != 2:
+                if not np.iterable(errors) or len(pair := [*errors]) != 2:
                     raise ValueError(f"{name!r} has {errors!r}. Give two errors: (sound, leaked).")
-                require_number(f"The sound error of {name!r}", errors[0], 1e-12, symbols=False)
-                require_number(f"The leaked error of {name!r}", errors[1], 0, symbols=False)
+                require_number(f"The sound error of {name!r}", pair[0], 1e-12, symbols=False)
+                require_number(f"The leaked error of {name!r}", pair[1], 0, symbols=False)
 
     def panels(self) -> list[Panel]:
         changes = [_change(errors) for leaks in self.groups.values() for errors in leaks.values()]
@@ -64,6 +64,6 @@ class LeakChart(Scene):
         return panel
 
 
-def _change(errors: tuple[float, float]) -> float:
+def _change(errors: Sequence[float]) -> float:
     sound, leaked = errors
     return float(100 * (leaked / sound - 1))

@@ -4,16 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ... import simulations
-from ..._engine.inputs.options import require_number
-from ..._engine.running.resampling import cross_validate
-from ...steps.ridge import Ridge
-from ...steps.scale import Standardize
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..phrases import effect_of
 from ..questions import Question, pick
-from ..scene import SIDES, Control, Scene
+from ..scene import SIDES, Control, Scene, require_size
 from ..stage import Stage
+from . import Ridge, Standardize, cross_validate, simulations
 
 SETS, BINS, LEFT, BOTTOM = 2000, 41, 46, TOP + 190
 
@@ -35,37 +31,32 @@ def ridge_errors(X: Array, y: Array, penalty: float) -> list[Array]:
     return [cross_validate(steps, X, y, fit_on=side, progress=False).error for side in SIDES]
 
 
+def _slider(name: str, label: str, values: list[float], on_pages: list[str]) -> Control:
+    return Control(name, label, {str(value): value for value in values}, "slider", on_pages)
+
+
 class LeakSize(Scene):
     n: int = 20
     p: int = 5
     penalty: float = 10
 
     hint = f"Standardise, then ridge, with 5-fold cross-validation of {SETS} simulated data sets."
+    controls = (
+        _slider("n", "Rows n", [10, 15, 20, 30, 40, 50], ["10", "20", "50"]),
+        _slider("p", "Predictors p", [1, 2, 3, 5, 7, 10], ["1", "5", "10"]),
+        _slider("penalty", "λ", [0, 0.1, 1, 3, 10, 30, 100], ["0", "10"]),
+    )
 
     def __post_init__(self) -> None:
-        require_number("n", self.n, 5, 200, symbols=False)
-        require_number("p", self.p, 1, 50, symbols=False)
-
-    @property
-    def controls(self) -> list[Control]:
-        def slider(name: str, label: str, values: list[float], on_pages: list[str]) -> Control:
-            return Control(name, label, {str(v): v for v in values}, "slider", on_pages)
-
-        return [
-            slider("n", "Rows n", [10, 15, 20, 30, 40, 50], ["10", "20", "50"]),
-            slider("p", "Predictors p", [1, 2, 3, 5, 7, 10], ["1", "5", "10"]),
-            slider("penalty", "λ", [0, 0.1, 1, 3, 10, 30, 100], ["0", "10"]),
-        ]
+        require_size(self.n, "rows", 5, 200)
+        require_size(self.p, "predictors", 1, 50)
 
     @cached_property
     def local_and_shift(self) -> tuple[Array, Array]:
         """Each data set's fold-local error, and what the leak adds to it."""
         # With a row for each coefficient the fit is exact, and all that is left is rounding error.
         if self.penalty == 0 and self.p + 1 >= self.n * 4 // 5:
-            raise ValueError(
-                "With λ = 0, least squares needs more training rows than coefficients. "
-                "Raise n or λ, or lower p."
-            )
+            raise ValueError("λ = 0 needs more training rows than coefficients. Raise n or λ.")
         local, leaked = ridge_errors(*simulations.linear(SETS, self.n, self.p), self.penalty)
         return local, (leaked - local) * np.abs(effect_of(local, leaked))
 

@@ -1,28 +1,20 @@
 """Drag one row, and see in which folds the scaler's parameters move."""
 
-from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..._engine.numbers.arithmetic import to_float
-from ..._engine.running.resampling import cross_validate
-from ..._engine.running.results import FoldResult
-from ..._engine.working.maths import Line
-from ..._engine.working.runs import HEADINGS, working
-from ..._engine.working.sheet import Row, Sheet
 from ..._engine.working.tables import row_ranges
-from ...fold import Fold
-from ...procedure import Comparison, FitOn, compare
-from ...steps.scale import Standardize
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
-from ..following import Slots
-from ..lattice import Axis, Position
+from ..lattice import Axis
 from ..phrases import denoised, shortened
 from ..questions import Question, pick
-from ..scene import MAX_ROWS, Control, Scene, require_size
+from ..scene import MAX_ROWS, SIDES, Control, FitOn, Position, Scene, require_size
 from ..stage import Stage
+from ..tables import Turn, dealt
+from ..writing import HEADINGS, Line, Row, Sheet, Shown
+from . import Comparison, Fold, Standardize, compare, to_float, working
 
 ROWS, LANE = TOP + 62, 48
 
@@ -38,8 +30,8 @@ def loop(x: Any = (1, 2, 4, 5, 7, 11), cv: Any = 3, title: str = "One row, every
     return Stage(Loop(table, cv, row=len(table.train) - 1, title=title))
 
 
-def listed(rows: Sequence[int]) -> str:
-    return f"row {rows[0]}" if len(rows) == 1 else f"rows {row_ranges(rows)}"
+def listed(rows: Array) -> str:
+    return f"row {rows[0]}" if len(rows) == 1 else f"rows {row_ranges(rows.tolist())}"
 
 
 class Loop(Scene):
@@ -56,8 +48,12 @@ class Loop(Scene):
             raise ValueError("This column has a gap, or text. Mend that row, or leave it out.")
 
     @cached_property
-    def splits(self) -> Sequence[FoldResult]:
-        return [*cross_validate([], to_float(self.table.train), cv=self.cv).folds]
+    def splits(self) -> list[Turn]:
+        return dealt(self.values, self.cv)
+
+    @cached_property
+    def values(self) -> Array:
+        return to_float(self.table.train)
 
     @property
     def controls(self) -> list[Control]:
@@ -72,11 +68,11 @@ class Loop(Scene):
     def axes(self) -> list[Axis]:
         (column,) = self.table.columns
         name = shortened(column) if isinstance(column, str) else "x"
-        return [self.axis(0, name, to_float(self.table.train), 0.5, 200)]
+        return [self.axis(0, name, self.values, 0.5, 200)]
 
     @property
     def questions(self) -> dict[str, Question]:
-        count, trained = len(self.splits), sum(self.row in s.train_rows for s in self.splits)
+        count, trained = len(self.splits), sum(self.row in train for train, _ in self.splits)
         choices = {str(k): "" for k in range(count + 1)}
         choices["0"] = "Where the row is a training row, the scaler should learn from it."
         choices[str(count)] = "That is what happens with the leak."
@@ -87,12 +83,12 @@ class Loop(Scene):
         why = "A scaler may learn from the row only while it is a training row."
         return {"folds": pick(question, choices, trained, why, anywhere=True)}
 
-    def compared(self, rows: FoldResult, value: Array) -> Comparison:
+    def compared(self, rows: Turn, value: Array) -> Comparison:
         """One fold, with the dragged row at one exact value or at each of a batch of floats."""
-        x = self.table.train if value.dtype == object else to_float(self.table.train)
+        x = self.table.train if value.dtype == object else self.values
         x = np.broadcast_to(x, (*value.shape, *x.shape)).copy()
         x[..., self.row, 0] = value
-        train, valid = (x[..., [*side], :] for side in (rows.train_rows, rows.valid_rows))
+        train, valid = (x[..., side, :] for side in rows)
         return compare(Standardize(), Fold(train, valid, exact=value.dtype == object))
 
     @cached_property
@@ -100,52 +96,37 @@ class Loop(Scene):
         return [self.compared(rows, self.axes[0].floats) for rows in self.splits]
 
     def panels(self) -> list[Panel]:
-        return [self.draw("train"), self.draw("all")]
+        return [self.draw(side) for side in SIDES]
 
     def draw(self, side: FitOn) -> Panel:
         fits = [(b.local if side == "train" else b.leaked).fitted[0] for b in self.batches]
         t, panel = self.axes[0].floats, self.side_panel(side, ROWS + 34 + LANE * len(fits))
         scalers = [done.fitted[0] for b in self.batches for done in (b.local, b.leaked)]
         bars = [fit.mean + sign * fit.variance**0.5 for fit in scalers for sign in (-1, 1)]
-        x, size = (
-            scale_over([t, *bars], 20, WIDTH - 20, 0),
-            np.abs(to_float(self.table.train)).max(),
-        )
+        x, size = scale_over([t, *bars], 20, WIDTH - 20, 0), np.abs(self.values).max()
         panel.x_axis(x, ROWS - 20, self.axes[0].name, above=True)
-        for value in np.delete(to_float(self.table.train), self.row):
-            panel.dot(x(value), ROWS)
+        panel.dots(x(np.delete(self.values, self.row)), ROWS)
         panel.handle(x(t), ROWS, x)
-        for k, (rows, fit) in enumerate(zip(self.splits, fits, strict=True)):
+        for k, ((_, valid), fit) in enumerate(zip(self.splits, fits, strict=True)):
             mean, sd = denoised([fit.mean[:, 0], fit.variance[:, 0] ** 0.5], size)
             y = ROWS + 66 + LANE * k
-            self.caption(panel, y - 16, k, rows, moves=np.ptp(mean) > 0)
+            held_out, about = self.row in valid, f"fold {k + 1} held out: {listed(valid)}"
+            verdict = "still" if np.ptp(mean) == 0 else "moves: a leak" if held_out else "moves"
+            left, right = ("valid", panel.role) if held_out else ("muted", "muted")
+            panel.text(8, y - 16, about, colour=left, anchor="start", room=220)
             with panel.secret():
+                panel.text(WIDTH - 8, y - 16, verdict, colour=right, bold=held_out, anchor="end")
                 panel.box(x(mean - sd), y - 8, x(mean + sd), y + 8, panel.role, width=1.5)
                 panel.line(x(mean), y - 8, x(mean), y + 8, panel.role, width=3)
                 panel.readout(f"fold {k + 1} held out", Reading(mean), " ± ", Reading(sd))
         panel.label_handle(f"row {self.row}: drag it", side="right")
         return panel
 
-    def caption(self, panel: Panel, y: float, k: int, rows: FoldResult, moves: bool) -> None:
-        held_out = self.row in rows.valid_rows
-        about = f"fold {k + 1} held out: {listed(rows.valid_rows)}"
-        panel.text(8, y, about, colour="valid" if held_out else "muted", anchor="start", room=220)
-        verdict = "still" if not moves else "moves: a leak" if held_out else "moves"
-        colour = panel.role if held_out else "muted"
-        with panel.secret():
-            panel.text(WIDTH - 8, y, verdict, colour=colour, bold=held_out, anchor="end")
-
-    def working(self, point: Position) -> Sheet:
-        return self.written(point, lambda exact, _: exact)
-
-    def following(self, point: Position, moving: Slots) -> Sheet:
-        return self.written(point, moving.within)
-
-    def written(self, point: Position, shown: Callable[[Comparison, Comparison], Any]) -> Sheet:
+    def sheet(self, point: Position, shown: Shown) -> Sheet:
         lines = []
         for k, (rows, batch) in enumerate(zip(self.splits, self.batches, strict=True)):
             sheet = working(shown(self.compared(rows, np.array(point[0], dtype=object)), batch))
-            sources: list[Line] = [[f"fitted on {listed(rows.train_rows)}"], ["fitted on all rows"]]
+            sources: list[Line] = [[f"fitted on {listed(rows[0])}"], ["fitted on all rows"]]
             lines.append(Row(f"Fold {k + 1} held out", sources, title=True))
             lines += [line for line in sheet.rows if line.label in ("mean", "sd")]
         return Sheet([HEADINGS["train"], HEADINGS["all"]], lines)

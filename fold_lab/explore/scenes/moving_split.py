@@ -73,11 +73,8 @@ class MovingSplit(Scene):
     def questions(self) -> dict[str, Question]:
         changes = np.abs(np.diff(self.values))
         question = f"Let the steps leak, one after another. Which moves the {self.measure} most?"
-        choices, right = (
-            [*self.steps[:-1], "None of them"],
-            changes.argmax() if changes.any() else -1,
-        )
-        return {"step": pick(question, choices, right, anywhere=True)}
+        right = changes.argmax() if changes.any() else -1
+        return {"step": pick(question, [*self.steps[:-1], "None of them"], right, anywhere=True)}
 
     def panels(self) -> list[Panel]:
         return [self.procedure(), self.results()]

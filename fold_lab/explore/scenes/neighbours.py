@@ -1,25 +1,18 @@
 """Drag a held-out point, and watch the boundary between its two neighbours turn."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
-from ... import examples
-from ..._engine.numbers.arithmetic import tidy
-from ..._engine.working.maths import Line, equation, number, total
-from ..._engine.working.runs import working
-from ..._engine.working.sheet import Row, Sheet
-from ...fold import Fold
-from ...procedure import Run
-from ...steps.scale import Standardize
 from ..drawing import TOP, Array, Panel, Reading, Scale, Words, scale_over
 from ..lattice import Axis
 from ..phrases import at, contrasted, effect_of, readings
 from ..questions import Question, pick
 from ..scales import to_the_frame
-from ..scene import FoldScene
+from ..scene import FoldScene, Run
 from ..stage import Stage
+from ..writing import Line, Row, Sheet, equation, number, total
+from . import Fold, Standardize, examples, tidy, working
 
 LEFT, CEILING, SIDE = 64, TOP + 14, 260
 RIGHT, BOTTOM = LEFT + SIDE, CEILING + SIDE
@@ -37,13 +30,9 @@ def neighbours(fold: Fold | None = None, title: str = "Who is nearest?") -> Stag
     return Stage(Neighbours(examples.neighbours() if fold is None else fold, title=title))
 
 
-def squared_distances(row: Array, others: Array, sd: Array) -> Array:
-    """From a row to each of the others, in standardised units. The means cancel."""
-    return ((row[..., None, :] - others) ** 2 / sd[..., None, :] ** 2).sum(axis=-1)
-
-
 class Neighbours(FoldScene):
     hint = "Drag the held-out point anywhere. In the shaded part, B is nearer than A."
+    height = BOTTOM + 42
     subtitle = "scaler fitted on {}"
     column_counts = (2, 2)
     steps = (Standardize(),)
@@ -59,13 +48,12 @@ class Neighbours(FoldScene):
         sd = Standardize().fit(self.floats.train, exact=False).scale
         middle = (self.values.min(axis=0) + self.values.max(axis=0)) / 2
         reach = (np.abs(self.values - middle) / sd).max() * np.array([-1, 1])
-        return [
-            self.axis(j, self.column_name(j), middle[j] + sd[j] * reach, 0.15, 70) for j in (0, 1)
-        ]
+        return [self.axis(j, self.names[j], middle[j] + sd[j] * reach, 0.15, 70) for j in (0, 1)]
 
     def distances(self, done: Run) -> Array:
-        train, valid = done.inputs
-        return squared_distances(valid.x[..., self.dragged_row, :], train.x, done.fitted[0].scale)
+        """Squared, to A and to B, in standardised units. The means cancel."""
+        (train, valid), sd = done.inputs, done.fitted[0].scale[..., None, :]
+        return ((valid.x[..., [self.dragged_row], :] - train.x) ** 2 / sd**2).sum(axis=-1)
 
     def nearest(self, done: Run) -> Array:
         """At each position, a place in VERDICTS."""
@@ -87,7 +75,7 @@ class Neighbours(FoldScene):
         nearest = at(self.nearest(leaked), self.start_index)
         return {"nearest": pick(question, [*NAMES, "They tie"], nearest, why)}
 
-    def written(self, runs: Mapping[str, Run]) -> Sheet:
+    def written(self, runs: dict[str, Run]) -> Sheet:
         sheet = working(runs)
         rows = [row for row in sheet.rows if row.title or row.label.startswith("variance")]
         for k, name in enumerate(NAMES):
@@ -112,9 +100,6 @@ class Neighbours(FoldScene):
         normal = (b - a) / done.fitted[0].scale ** 2 / [x.unit, y.unit]
         middle = (a + b) / 2
         return _half_of_frame(x(middle[0]), y(middle[1]), normal[..., 0] + 1j * normal[..., 1])
-
-    def panels(self) -> list[Panel]:
-        return self.side_by_side(BOTTOM + 42, self.draw)
 
     def draw(self, panel: Panel, done: Run) -> None:
         (x, y), nearest = self.scales, self.nearest(done)

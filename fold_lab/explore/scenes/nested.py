@@ -1,23 +1,19 @@
 """The two loops of nested cross-validation, one outer fold at a time."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ... import simulations
-from ..._engine.inputs.options import require_number
-from ..._engine.running.results import CrossValidation
-from ...steps.ridge import Ridge
-from ...steps.scale import Standardize
 from ...tuning import Tune
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, scale_over
-from ..lattice import Axis, listing
+from ..lattice import listing
 from ..phrases import readings
 from ..questions import Question, pick
+from ..scene import require_size
 from ..stage import Stage
 from ..tables import FOLDS, StudyScene, given_or
+from . import CrossValidation, Ridge, Standardize, simulations
 
 INNER, MOST_CANDIDATES = 3, 10
 BLOCK, BAR, LEFT, BOTTOM = (WIDTH - 16) / FOLDS, 22, 42, TOP + 226
@@ -41,40 +37,15 @@ class Nested(StudyScene):
     penalties: Sequence[float]
 
     hint = "Drag the outer fold along the data. The whole search is made again each time."
+    axes = (listing("outer fold", range(1, FOLDS + 1)),)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not np.iterable(self.penalties) or not 2 <= len(self.penalties) <= MOST_CANDIDATES:
-            raise ValueError(f"Give a list of 2 to {MOST_CANDIDATES} penalties to choose from.")
-        for penalty in self.penalties:
-            require_number("A penalty", penalty, 0, symbols=False)
-
-    @cached_property
-    def axes(self) -> list[Axis]:
-        return [listing("outer fold", range(1, FOLDS + 1))]
-
-    @cached_property
-    def result(self) -> CrossValidation:
-        search = Tune([[Standardize(), Ridge(penalty)] for penalty in self.penalties], cv=INNER)
-        return self.validated(search, FOLDS)
-
-    @cached_property
-    def inner_errors(self) -> Array:
-        """For each outer fold and each λ."""
-        return np.array([fold.fitted[0].errors for fold in self.result.folds])
-
-    @cached_property
-    def winners(self) -> Array:
-        return np.array([fold.fitted[0].best for fold in self.result.folds])
-
-    @property
-    def chosen(self) -> Reading:
-        return Reading(np.array(self.penalties, dtype=float)[self.winners])
+        require_size(np.size(self.penalties), "penalties", 2, MOST_CANDIDATES)
 
     @property
     def questions(self) -> dict[str, Question]:
-        count = len(self.penalties)
-        inner = INNER * count
+        count, inner = len(self.penalties), INNER * len(self.penalties)
         choices = {
             str(FOLDS): "Those are the refits alone.",
             str(inner + 1): "That is one turn of the outer loop.",
@@ -89,10 +60,15 @@ class Nested(StudyScene):
         return {"fits": pick(question, choices, -1, why, anywhere=True)}
 
     def panels(self) -> list[Panel]:
-        return [self.loops(), self.search()]
+        search = Tune([[Standardize(), Ridge(penalty)] for penalty in self.penalties], cv=INNER)
+        result = self.validated(search, FOLDS)
+        searches = [fold.fitted[0] for fold in result.folds]
+        errors, winners = np.array([s.errors for s in searches]), [s.best for s in searches]
+        chosen = Reading(np.array(self.penalties, dtype=float)[winners])
+        return [self.loops(result, chosen), self.search(errors, winners, chosen)]
 
-    def loops(self) -> Panel:
-        about = f"each bar is the {len(self.y)} observations"
+    def loops(self, result: CrossValidation, chosen: Reading) -> Panel:
+        about = f"each bar is the {self.n} observations"
         panel, outer = Panel("local", "The two loops", about, BOTTOM + 84), np.arange(FOLDS)
         x = Scale(1, FOLDS, 8 + BLOCK / 2, WIDTH - 8 - BLOCK / 2)
         share = (FOLDS - 1) / INNER  # the width of an inner fold, in outer folds
@@ -120,18 +96,17 @@ class Nested(StudyScene):
             around_the_gap(0, share * k, y, "line", "train")
             around_the_gap(share * k, share * (k + 1), y, "local", "score")
             around_the_gap(share * (k + 1), FOLDS - 1, y, "line", "train")
-        heading(TOP + 226, "3. Refit the winner, λ = ", self.chosen, ", and score it.")
+        heading(TOP + 226, "3. Refit the winner, λ = ", chosen, ", and score it.")
         block(outer, outer + 1, TOP + 238, "valid", "score")
         around_the_gap(0, FOLDS - 1, TOP + 238, "line", "train")
         panel.handle(x(outer + 1), TOP + 30 + BAR / 2, x)
-        panel.readout("this outer fold's error", Reading(self.result.errors, 2))
-        panel.readout("all five", *readings(np.asarray(self.result.errors), 1, most=FOLDS))
-        panel.readout("their mean: the nested estimate", Reading(self.result.error, 2))
+        panel.readout("this outer fold's error", Reading(result.errors, 2))
+        panel.readout("all five", *readings(np.asarray(result.errors), 1, most=FOLDS))
+        panel.readout("their mean: the nested estimate", Reading(result.error, 2))
         return panel
 
-    def search(self) -> Panel:
-        about = "thin lines: the other outer turns"
-        panel, errors = Panel("ink", "What step 2 finds", about, BOTTOM + 84), self.inner_errors
+    def search(self, errors: Array, winners: list[int], chosen: Reading) -> Panel:
+        panel = Panel("ink", "What step 2 finds", "thin lines: the other outer turns", BOTTOM + 84)
         x, apart = np.linspace(LEFT + 20, WIDTH - 26, len(self.penalties), retstep=True)
         y = scale_over([errors], BOTTOM + 20, TOP + 20, 0.12)
         panel.y_axis(y, LEFT, "inner cross-validated error")
@@ -142,10 +117,10 @@ class Nested(StudyScene):
         for curve in errors:
             panel.curve(x, y(curve), "line", width=0.7)
         panel.curve(x, y(errors), "local", width=3)
-        winner = x[self.winners], y(errors.min(axis=1))
+        winner = x[winners], y(errors.min(axis=1))
         panel.dot(*winner, "local")
         panel.label(*winner, "winner", colour="local", side="below")
         panel.readout("outer fold", Reading(self.axes[0].floats, 0))
-        panel.readout("λ chosen without it", self.chosen)
-        panel.readout("all five choices", *readings(self.chosen.values, most=FOLDS))
+        panel.readout("λ chosen without it", chosen)
+        panel.readout("all five choices", *readings(chosen.values, most=FOLDS))
         return panel

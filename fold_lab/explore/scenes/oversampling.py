@@ -1,22 +1,17 @@
 """Drag a held-out claim, and watch its copies in the training set go with it."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from ... import examples
-from ..._engine.numbers.arithmetic import exact_number
-from ..._engine.working.maths import Line, Math, equation, listed, number
-from ..._engine.working.sheet import Row, Sheet
-from ...fold import Fold
+from ..._engine.working.maths import listed
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Words, scale_over
-from ..following import Slots
-from ..lattice import Position, index_of
+from ..lattice import index_of
 from ..questions import Pick, Question
-from ..scene import FoldScene
+from ..scene import FoldScene, Position, Run
 from ..stage import Stage
+from ..writing import Line, Math, Row, Sheet, Shown, equation, number
+from . import Fold, examples
 
 COPIES, APART = 3, 14  # each claim appears this often; pixels from one copy to the next
 CLASSES = ("no claim", "claim")
@@ -38,6 +33,7 @@ class Oversampling(FoldScene):
     hint = "Drag the held-out claim. The dashed line goes to its nearest; a claim wins a tie."
     subtitle = "claims copied from {}"
     margin, count = 0.1, 200
+    height = AXIS + 42
     steps = ()
 
     def check(self) -> None:
@@ -49,7 +45,7 @@ class Oversampling(FoldScene):
     def train(self) -> Array:
         return self.floats.train[:, 0]
 
-    @cached_property
+    @property
     def is_claim(self) -> Array:
         return np.asarray(self.fold.y_train) == 1
 
@@ -69,16 +65,11 @@ class Oversampling(FoldScene):
         distances = np.abs(self.axes[0].floats[:, None] - self.train)
         return (distances - 1e-9 * np.ptp(self.values) * self.is_claim).argmin(axis=1)
 
-    def working(self, point: Position) -> Sheet:
-        row = self.cases[index_of(self.axes, point)]
-        return self.sheet(point[0], row, abs(point[0] - exact_number(self.fold.train[row, 0])))
-
-    def following(self, point: Position, moving: Slots) -> Sheet:
+    def sheet(self, point: Position, shown: Shown) -> Sheet:
         t, row = self.axes[0].floats, self.cases[index_of(self.axes, point)]
-        return self.sheet(moving(t), row, moving(np.abs(t - self.train[row])))
-
-    def sheet(self, held_out: sp.Expr, row: int, distance: sp.Expr) -> Sheet:
-        values = [number(exact_number(value)) for value in self.fold.train[:, 0]]
+        held_out = shown(point[0], t)
+        distance = shown(abs(point[0] - self.exact.train[row, 0]), np.abs(t - self.train[row]))
+        values = [number(value) for value in self.exact.train[:, 0]]
         claims = listed(value for value, claim in zip(values, self.is_claim, strict=True) if claim)
         own, found = number(held_out), CLASSES[int(self.is_claim[row])]
         copied: Line = [f"{COPIES} each of ", claims]
@@ -90,14 +81,10 @@ class Oversampling(FoldScene):
         ]
         return Sheet(["Fold-local", "Leaked"], rows)
 
-    def panels(self) -> list[Panel]:
-        local, leaked = (self.side_panel(side, AXIS + 42) for side in self.sides)
-        self.draw(local, self.train[self.cases], self.is_claim[self.cases])
-        self.draw(leaked, self.axes[0].floats, np.True_)
-        return [local, leaked]
-
-    def draw(self, panel: Panel, nearest: Array, says_claim: Any) -> None:
+    def draw(self, panel: Panel, done: Run) -> None:
         t = self.axes[0].floats
+        nearest = self.train[self.cases] if panel.role == "local" else t  # or else its own copy
+        says_claim = self.is_claim[self.cases] | (panel.role == "leaked")
         x = scale_over([t], 88, WIDTH - 20, 0)
         panel.x_axis(x, AXIS, self.axes[0].name)
         panel.box(4, CLAIMS - 34, WIDTH - 4, AXIS - 8, "line", 0.1)
@@ -107,17 +94,14 @@ class Oversampling(FoldScene):
         panel.text(8, OTHERS + 4, CLASSES[0], colour="ink", anchor="start")
         level = np.where(says_claim, CLAIMS, OTHERS)
         panel.line(x(t), HELD_OUT, x(nearest), level, panel.role, width=2, dashed=True)
-        for value in self.train[~self.is_claim]:
-            panel.dot(x(value), OTHERS, hollow=True)
+        panel.dots(x(self.train[~self.is_claim]), OTHERS, hollow=True)
+        copies = CLAIMS + APART * np.arange(COPIES)
         for value in self.train[self.is_claim]:
-            for copy in range(COPIES):
-                panel.dot(x(value), CLAIMS + APART * copy)
+            panel.dots(x(value), copies)
         panel.handle(x(t), HELD_OUT, x)
         if panel.role == "leaked":
-            for copy in range(COPIES - 1):
-                panel.dot(x(t), CLAIMS + APART * copy, "leaked")
-            last = CLAIMS + APART * (COPIES - 2)
-            panel.label(x(t), last, "its copies", colour="leaked", side="below")
+            panel.dots(x(t)[:, None], copies[:-1], "leaked")
+            panel.label(x(t), copies[-2], "its copies", colour="leaked", side="below")
         panel.label_handle("a claim: drag it")
         panel.readout("distance to the nearest", Reading(np.abs(t - nearest)))
         panel.readout("prediction", Words(says_claim, ["no claim: wrong", "claim: right"]))

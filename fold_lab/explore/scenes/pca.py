@@ -5,18 +5,14 @@ from functools import cached_property
 import numpy as np
 import sympy as sp
 
-from ... import examples
-from ...fold import Fold
-from ...procedure import Run
-from ...steps.base import Step
-from ...steps.pca import PCA
 from ..drawing import TOP, Array, Panel, Reading, Scale, Words
 from ..lattice import Axis
 from ..phrases import at, denoised, readings
 from ..questions import Question, pick
 from ..scales import to_the_frame
-from ..scene import FoldScene
+from ..scene import FoldScene, Run
 from ..stage import Stage
+from . import PCA, Fold, Step, examples
 
 LEFT, SIDE = 64, 260
 
@@ -28,9 +24,8 @@ def pca(fold: Fold | None = None, ddof: int = 0, title: str = "Principal compone
     Fold-local: loadings (1, 0); share of variance 1; held-out score 0
     Leaked: loadings (0, 1); share of variance 0.571; held-out score 2.667
     """
-    example = examples.pca()
-    scene = PCAScene(example if fold is None else fold, ddof, title=title)
-    if scene.fold.train.tolist() == example.train.tolist():  # let the point stop on its tie
+    scene = PCAScene(examples.pca() if fold is None else fold, ddof, title=title)
+    if np.array_equal(scene.fold.train, examples.pca().train):  # let the point stop on its tie
         scene = scene.changed(extra_points=((sp.S.Zero, sp.sqrt(3)),))
     return Stage(scene)
 
@@ -39,6 +34,7 @@ class PCAScene(FoldScene):
     ddof: int = 0
 
     hint = "Drag the held-out point anywhere. Squares are projections on the first component."
+    height = TOP + SIDE + 54
     column_counts = (2, 2)
     sweep_axis = 1
 
@@ -51,7 +47,7 @@ class PCAScene(FoldScene):
         """A square around the training rows, so that angles are true."""
         middle = self.floats.train.mean(axis=0)
         reach = np.abs(self.values - middle).max() * np.array([-1, 1])
-        return [self.axis(j, self.column_name(j), middle[j] + reach, 1 / 6, 80) for j in (0, 1)]
+        return [self.axis(j, self.names[j], middle[j] + reach, 1 / 6, 80) for j in (0, 1)]
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -80,9 +76,6 @@ class PCAScene(FoldScene):
         (x0, y0), (x1, y1) = middle - reach, middle + reach
         return Scale(x0, x1, LEFT, LEFT + SIDE), Scale(y0, y1, TOP + 12 + SIDE, TOP + 12)
 
-    def panels(self) -> list[Panel]:
-        return self.side_by_side(TOP + SIDE + 54, self.draw)
-
     def draw(self, panel: Panel, done: Run) -> None:
         (x, y), fit = self.scales, done.fitted[0]
         panel.x_axis(x, y.start, self.axes[0].name)
@@ -105,8 +98,7 @@ class PCAScene(FoldScene):
                 panel.line(x(rows[..., row, 0]), y(rows[..., row, 1]), *foot, colour, dashed=True)
                 panel.dot(*foot, colour, "square", hollow=True)
         panel.dot(cx, cy, "ink", "cross", hollow=True)
-        for row in self.floats.train:
-            panel.dot(x(row[0]), y(row[1]))
+        panel.dots(x(self.floats.train[:, 0]), y(self.floats.train[:, 1]))
         self.draw_validation_rows(panel, x(self.valid[..., 0]), y(self.valid[..., 1]), x, y)
         panel.label_handle(side="right")
         leftmost = self.floats.train[self.floats.train[:, 0].argmin()]
@@ -116,8 +108,7 @@ class PCAScene(FoldScene):
         panel.label(cx + far * dx + 22 * steep, cy + far * dy, "PC1", colour=panel.role, gap=8)
         panel.label(cx + 30 * steep, cy, "centre", colour="muted")
         tie = Words(fit.unique[..., 0], ["a tie: ", ""])
-        panel.readout(
-            "loadings", tie, "(", *readings(denoised(fit.directions[..., 0, :], 1), 3), ")"
-        )
+        loadings = readings(denoised(fit.directions[..., 0, :], 1), 3)
+        panel.readout("loadings", tie, "(", *loadings, ")")
         panel.readout("share of variance", Reading(fit.explained[..., 0], 3))
         panel.readout("held-out score", self.in_x(done.valid[..., self.dragged_row, 0], 3))

@@ -1,29 +1,25 @@
 """Drag λ along the training and cross-validation curves, for ridge and for the lasso."""
 
-from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import sympy as sp
 
-from ... import simulations
-from ..._engine.working.maths import equation, number
-from ..._engine.working.sheet import Row, Sheet
-from ...fold import Fold
-from ...procedure import run
-from ...steps.ridge import Ridge
-from ...steps.scale import Standardize
 from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, Scale, scale_over
-from ..following import Slots
-from ..lattice import Axis, Position, index_of, listing
+from ..lattice import index_of, listing
 from ..phrases import decimals_to_part
 from ..questions import Question, pick
+from ..scene import Position
 from ..stage import Stage
 from ..tables import FOLDS, StudyScene, given_or, turns
+from ..writing import Row, Sheet, Shown, equation, number
+from . import Fold, Ridge, Standardize, run, simulations
 
 LEFT, BOTTOM = 42, TOP + 226
 ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+PENALTIES = [*(float(f"{k}e{power}") for power in range(-1, 3) for k in ROUND), 1000]
 
 
 def ridge_penalty(X: Any = None, y: Any = None, title: str = "Choosing λ for ridge") -> Stage:
@@ -55,16 +51,10 @@ class PenaltyScene(StudyScene):
     """A subclass says how to fit, and draws a second panel beside the curves."""
 
     hint = "Drag the diamond along the axis to change λ."
-    smallest_power: ClassVar[int]
 
     def fit(self, z: Array, y: Array) -> Array:
         """The coefficients for each λ, from standardised predictors and a centred response."""
         raise NotImplementedError
-
-    @cached_property
-    def axes(self) -> list[Axis]:
-        powers = range(self.smallest_power, 3)
-        return [listing("λ", [*(float(f"{k}e{power}") for power in powers for k in ROUND), 1000])]
 
     @property
     def penalties(self) -> Array:
@@ -84,20 +74,19 @@ class PenaltyScene(StudyScene):
     @cached_property
     def whole(self) -> Path:
         """Fitted and scored on all the rows, so its errors are training errors."""
-        rows = np.arange(len(self.y))
-        return self.path(rows, rows)
+        return self.path(np.arange(self.n), np.arange(self.n))
 
     @cached_property
     def folds(self) -> list[Path]:
-        return [self.path(*turn) for turn in turns(np.array_split(np.arange(len(self.y)), FOLDS))]
+        return [self.path(*turn) for turn in turns(np.array_split(np.arange(self.n), FOLDS))]
 
     @cached_property
     def errors(self) -> Array:
         return np.mean([fold.errors for fold in self.folds], axis=0)
 
     @cached_property
-    def standard_errors(self) -> Array:
-        return np.std([fold.errors for fold in self.folds], axis=0, ddof=1) / np.sqrt(FOLDS)
+    def sds(self) -> Array:
+        return np.std([fold.errors for fold in self.folds], axis=0, ddof=1)
 
     @property
     def best(self) -> int:
@@ -105,12 +94,8 @@ class PenaltyScene(StudyScene):
 
     @property
     def limit(self) -> float:
-        return float(self.errors[self.best] + self.standard_errors[self.best])
-
-    @property
-    def simplest(self) -> int:
-        """The one-standard-error rule: the largest λ whose error is within the limit."""
-        return int(np.flatnonzero(self.errors <= self.limit)[-1])
+        """One standard error above the least error."""
+        return self.errors[self.best] + self.sds[self.best] / np.sqrt(FOLDS)
 
     def curves(self, role: str, with_rule: bool) -> Panel:
         panel = Panel(role, "Two errors", f"mean squared error; {FOLDS} folds", BOTTOM + 62)
@@ -128,65 +113,53 @@ class PenaltyScene(StudyScene):
         panel.readout("λ", Reading(self.penalties))
         panel.readout("training error", Reading(self.whole.errors, 2))
         with panel.secret():
-            self.draw_errors(panel, x, y)
+            name, height = "cross-validated error", y(self.errors)
+            panel.curve(here, height, "local", width=3)
+            panel.dot(here, height, "local")
+            panel.text(LEFT + 8, height[:10].min() - 10, name, colour="local", anchor="start")
+            panel.readout(name, Reading(self.errors, decimals_to_part(*np.sort(self.errors)[:2])))
             if with_rule:
                 self.draw_rule(panel, x, y)
         panel.handle(here, BOTTOM, x)
         panel.label_handle("λ: drag it", side="right")
         return panel
 
-    def draw_errors(self, panel: Panel, x: Scale, y: Scale) -> None:
-        here, height = x(self.penalties), y(self.errors)
-        panel.curve(here, height, "local", width=3)
-        panel.dot(here, height, "local")
-        name = "cross-validated error"
-        panel.text(LEFT + 8, height[:10].min() - 10, name, colour="local", anchor="start")
-        panel.readout(name, Reading(self.errors, decimals_to_part(*np.sort(self.errors)[:2])))
-
     def draw_rule(self, panel: Panel, x: Scale, y: Scale) -> None:
+        """The one-standard-error rule picks the largest λ whose error is within the limit."""
+        simplest = np.flatnonzero(self.errors <= self.limit)[-1]
         least, limit = y(self.errors[self.best]), y(self.limit)
         panel.box(LEFT, least, WIDTH - 8, limit, "local", 0.1)
         panel.text(LEFT + 8, least + 14, "within one SE", colour="local", anchor="start")
-        for name, k in (("least error", self.best), ("one-SE rule", self.simplest)):
+        for name, k in (("least error", self.best), ("one-SE rule", simplest)):
             panel.dot(x(self.penalties[k]), y(self.errors[k]), "local", hollow=True)
             panel.readout(f"{name} picks", f"λ = {self.axes[0].labels[k]}")
         panel.label(x(self.penalties[self.best]), least, "least error", side="below")
         # To the left, since the curve rises to the right of this mark.
-        panel.label(x(self.penalties[self.simplest]) - 34, limit, "one-SE rule", gap=8)
+        panel.label(x(self.penalties[simplest]) - 34, limit, "one-SE rule", gap=8)
 
-    def working(self, point: Position) -> Sheet:
-        k = index_of(self.axes, point)
-        return self.written(lambda values: values[k])
+    def sheet(self, point: Position, shown: Shown) -> Sheet:
+        def here(values: Array) -> Any:
+            return shown(values[index_of(self.axes, point)], values)
 
-    def following(self, point: Position, moving: Slots) -> Sheet:
-        return self.written(moving)
-
-    def written(self, here: Callable[[Array], Any]) -> Sheet:
-        errors = [number(here(fold.errors)) for fold in self.folds]
-        sd = number(here(self.standard_errors * np.sqrt(FOLDS)))
-        least = number(self.errors[self.best]) + number(self.standard_errors[self.best])
+        errors, sd = [number(here(fold.errors)) for fold in self.folds], number(here(self.sds))
+        least = number(self.errors[self.best]) + number(self.limit - self.errors[self.best])
         lines = {f"error on fold {k}": equation(error) for k, error in enumerate(errors, start=1)}
         lines |= {
             "their mean": equation(here(self.errors)),
             "their sd": equation(sd),
-            "standard error": equation(sd / number(FOLDS).root(), here(self.standard_errors)),
+            "standard error": equation(sd / number(FOLDS).root(), here(self.sds / FOLDS**0.5)),
             "least mean + its SE": equation(least, self.limit),
         }
         return Sheet(["Cross-validation"], [Row(name, [line]) for name, line in lines.items()])
 
 
 class RidgePenalty(PenaltyScene):
-    smallest_power = -1
+    axes = (listing("λ", PENALTIES),)
+    start = (sp.Integer(100),)  # not at the least error, which would answer the question
 
     def fit(self, z: Array, y: Array) -> Array:
         fold = Fold(z, z, y, exact=False)
-        fits = [run(Ridge(penalty), fold).fitted[0] for penalty in self.penalties]
-        return np.array([fit.coefficients for fit in fits])
-
-    @property
-    def start(self) -> Position:
-        """Not at the least error, which would answer the question."""
-        return (self.axes[0].values[-11],)
+        return np.array([run(Ridge(λ), fold).fitted[0].coefficients for λ in self.penalties])
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -202,7 +175,7 @@ class RidgePenalty(PenaltyScene):
 
     def panels(self) -> list[Panel]:
         beta = self.whole.coefficients
-        about = f"fitted on all {len(self.y)} observations"
+        about = f"fitted on all {self.n} observations"
         panel = Panel("ink", "Ridge coefficients", about, BOTTOM + 62)
         y = scale_over([0, beta], BOTTOM, TOP + 6)
         places, apart = np.linspace(LEFT, WIDTH - 8, beta.shape[1], endpoint=False, retstep=True)
@@ -217,7 +190,7 @@ class RidgePenalty(PenaltyScene):
 
 
 class LassoPenalty(PenaltyScene):
-    smallest_power = 0
+    axes = (listing("λ", PENALTIES[len(ROUND) :]),)
 
     def fit(self, z: Array, y: Array) -> Array:
         from sklearn.linear_model import lasso_path

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 
 from ..._engine.inputs.intake import read_groups
-from ..._engine.inputs.options import require_option
-from ..._engine.working.sheet import Row, Sheet
 from ..drawing import NARROW, TOP, Array, Panel, Reading
-from ..lattice import Position
 from ..phrases import shortened
-from ..scene import Control, Scene, require_size
+from ..scene import Control, Position, Scene, require_size
 from ..stage import Stage
-from ..sums import share
+from ..writing import Row, Sheet, share
 
 POLICIES, MAX_YEARS, MAX_SPLITS, MAX_FOLDS = 10, 12, 3, 10
 LEFT, CEILING, LANE = 64, TOP + 20, 22
 KEY = CEILING + POLICIES * LANE + 18
+DOTS = {  # colour, shape, and whether it is hollow
+    "training": ("ink", "circle", False),
+    "held out": ("valid", "diamond", False),
+    "not used": ("line", "circle", True),
+}
 
 
 def policies_by_year(
@@ -53,7 +55,7 @@ class PoliciesByYear(Scene):
                 'as in {"Random": list(KFold(5).split(X))}.'
             )
         require_size(len(np.unique(self.years)), "periods", 1, MAX_YEARS, " Use longer ones.")
-        require_option("fold", self.fold, tuple(range(1, self.fold_count + 1)))
+        require_size(self.fold, "fold(s)", 1, self.fold_count, " Count them from 1.")
         if max(np.max(rows) for cv in splits for pair in cv for rows in pair) >= len(self.years):
             raise ValueError("The splits have more rows than the table. Make them from this one.")
 
@@ -79,7 +81,7 @@ class PoliciesByYear(Scene):
         """Someone from every fold, so that no panel lacks a held-out row; and then the first few.
         The fold on show is served first, in case there is no room for all."""
         folds = np.roll(range(self.fold_count), 1 - self.fold)
-        wanted = [min(self.policies[cv[k][1]]) for k in folds for cv in self.splits.values()]
+        wanted = [np.sort(self.policies[cv[k][1]])[0] for k in folds for cv in self.splits.values()]
         return np.sort([*dict.fromkeys([*wanted, *np.unique(self.policies)[:POLICIES]])][:POLICIES])
 
     def counted(self, train: Array, valid: Array) -> dict[str, Array]:
@@ -116,19 +118,12 @@ class PoliciesByYear(Scene):
             for row in np.flatnonzero(self.policies == policy):
                 place = LEFT + width * (years.searchsorted(self.years[row]) + 0.5)
                 use = "held out" if row in valid else "training" if row in train else "not used"
-                _mark(panel, place, level, use)
-        for k, use in enumerate(("training", "held out", "not used")):
-            _mark(panel, 16 + 90 * k, KEY - 4, use)
+                panel.dot(place, level, *DOTS[use])
+        for k, use in enumerate(DOTS):
+            panel.dot(16 + 90 * k, KEY - 4, *DOTS[use])
             panel.text(28 + 90 * k, KEY, use, anchor="start")
         caption = "Of the whole table's held-out rows:"
         panel.text(8, KEY + 28, caption, colour="ink", anchor="start")
         for question, flags in self.counted(train, valid).items():
             panel.readout(question, Reading(100 * flags.mean(), 1), "%")
         return panel
-
-
-def _mark(panel: Panel, x: float, y: float, use: str) -> None:
-    if use == "held out":
-        panel.dot(x, y, "valid", "diamond")
-    else:
-        panel.dot(x, y, "ink" if use == "training" else "line", hollow=use == "not used")

@@ -1,26 +1,23 @@
 """Slide the number of useless predictors, and watch the leaked error fall towards zero."""
 
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cache
 
 import numpy as np
 import sympy as sp
 
-from ... import simulations
-from ..._engine.inputs.splits import deal
-from ..._engine.screening import FOLDS, KEPT, selections, squared_distances
-from ..._engine.working.runs import HEADINGS
-from ..._engine.working.sheet import Row, Sheet
-from ...procedure import FitOn
+from ..._engine.screening import KEPT, selections, squared_distances
 from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, scale_over
-from ..lattice import Axis, Position, listing
+from ..lattice import listing
 from ..questions import Question, pick
-from ..scene import Scene
+from ..scene import SIDES, FitOn, Position, Scene
 from ..stage import Stage
-from ..sums import share
+from ..tables import FOLDS, turns
+from ..writing import HEADINGS, Row, Sheet, share
+from . import simulations
 
 COUNTS = (100, 200, 300, 400, 500, 700, 1000, 2000, 3000, 5000)
-SETS = 50
+SETS, LABELS = 50, simulations.pure_noise(1, p=1)[1][0]
+TRAIN, VALID = turns(np.array_split(np.arange(len(LABELS)), FOLDS))[0]
 LEFT, CEILING, BOTTOM, TRACK = 46, TOP + 18, TOP + 150, TOP + 176
 STRIPS, LANE = TRACK + 118, 22
 
@@ -37,27 +34,21 @@ def pure_noise(brief: bool = False, title: str = "Selection on pure noise") -> S
 
 
 @cache
-def _errors() -> dict[FitOn, Array]:
-    """In per cent, for each count."""
-    local, leaked = simulations.selection_on_noise(COUNTS, SETS)
-    return {"train": 100 * local, "all": 100 * leaked}
-
-
-class OneFold(NamedTuple):
-    labels: Array
-    train: Array
-    valid: Array
-    leanings: dict[FitOn, Array]
+def _errors() -> Array:
+    """In per cent, for each side and count."""
+    return 100 * np.array(simulations.selection_on_noise(COUNTS, SETS))
 
 
 @cache
-def _one_fold() -> OneFold:
-    """The first fold of the first data set."""
-    (table,), (labels,) = simulations.pure_noise(1)
-    first = deal(len(labels), FOLDS)[0]
-    train, valid = first.train, first.valid
-    leanings = {side: _leanings(table, labels, train, side) for side in _errors()}
-    return OneFold(labels, train, valid, leanings)
+def _leanings(side: FitOn) -> Array:
+    """In the first split of the first data set, for each count and row: how much nearer it is to
+    a training claim than to a non-claim."""
+    (table,), _ = simulations.pure_noise(1)
+    seen = TRAIN if side == "train" else slice(None)
+    distances = squared_distances(table, selections(table[seen], LABELS[seen], COUNTS))
+    others = np.where(np.eye(len(LABELS)), np.inf, distances)[..., TRAIN]
+    to_no_claim, to_claim = (others[..., LABELS[TRAIN] == k].min(axis=-1) for k in (0, 1))
+    return np.sqrt(to_no_claim) - np.sqrt(to_claim)
 
 
 class PureNoise(Scene):
@@ -65,18 +56,11 @@ class PureNoise(Scene):
 
     hint = f"Slide the number of predictors. The error is the mean over {SETS} simulated data sets."
     subtitle = "selection fitted on {}"
-
-    @property
-    def start(self) -> Position:
-        return (sp.Integer(COUNTS[-1]),)
-
-    @cached_property
-    def axes(self) -> list[Axis]:
-        return [listing("predictors", COUNTS)]
+    axes, start = (listing("predictors", COUNTS),), (sp.Integer(COUNTS[-1]),)
 
     @property
     def questions(self) -> dict[str, Question]:
-        local, leaked = (errors[-1] for errors in _errors().values())
+        local, leaked = _errors()[:, -1]
         guesses = np.array([50, 40, 25, 5])
         choices = {f"About {guess}%": "" for guess in guesses}
         choices["About 50%"] = "That is the truth about new observations."
@@ -91,22 +75,21 @@ class PureNoise(Scene):
     def working(self, point: Position) -> Sheet | None:
         if self.brief:
             return None
-        labels, _, valid, leanings = _one_fold()
-        k, made = COUNTS.index(int(point[0])), SETS * len(labels)
-        drawn = [(leaning[k, valid] > 0) != labels[valid] for leaning in leanings.values()]
-        overall = [round(made * errors[k] / 100) for errors in _errors().values()]
+        k, made = COUNTS.index(int(point[0])), SETS * len(LABELS)
+        drawn = [(_leanings(side)[k, VALID] > 0) != LABELS[VALID] for side in SIDES]
+        overall = [round(made * error / 100) for error in _errors()[:, k]]
         rows = [
-            Row("wrong in the split drawn", [share(wrong.sum(), len(valid)) for wrong in drawn]),
+            Row("wrong in the split drawn", [share(wrong.sum(), len(VALID)) for wrong in drawn]),
             Row(f"wrong in all folds of {SETS} data sets", [share(n, made) for n in overall]),
         ]
-        return Sheet([HEADINGS[side] for side in leanings], rows)
+        return Sheet([HEADINGS[side] for side in SIDES], rows)
 
     def panels(self) -> list[Panel]:
-        return [self.draw("train"), self.draw("all")]
+        return [self.draw(side) for side in SIDES]
 
     def draw(self, side: FitOn) -> Panel:
         panel = self.side_panel(side, TRACK + 54 if self.brief else STRIPS + 4 * LANE + 14)
-        counts, errors = self.axes[0].floats, _errors()[side]
+        counts, errors = self.axes[0].floats, _errors()[SIDES.index(side)]
         x = LogScale(counts[0], counts[-1], LEFT + 12, WIDTH - 24)
         y = scale_over([0, 60], BOTTOM, CEILING, 0)
         panel.y_axis(y, LEFT, f"% misclassified, over {SETS} data sets")
@@ -131,8 +114,7 @@ class PureNoise(Scene):
 
     def draw_one_fold(self, panel: Panel, side: FitOn) -> None:
         """A lane for each side and class. Whoever is right of the line is predicted to claim."""
-        labels, train, valid, leanings = _one_fold()
-        reach = np.abs([*leanings.values()]).max()
+        reach = np.abs([*map(_leanings, SIDES)]).max()
         x = scale_over([-reach, reach], 134, WIDTH - 14, 0)
         panel.line(8, STRIPS - 54, WIDTH - 8, STRIPS - 54, width=0.5)
         caption = "In one split, the nearest neighbour has"
@@ -140,21 +122,11 @@ class PureNoise(Scene):
         panel.text(x(0) - 8, STRIPS - 8, "← no claim", anchor="end")
         panel.text(x(0) + 8, STRIPS - 8, "claim →", anchor="start")
         panel.line(x(0), STRIPS - 20, x(0), STRIPS + 4 * LANE + 8, "ink", dashed=True)
-        for k, (rows, label) in enumerate([(train, 1), (train, 0), (valid, 1), (valid, 0)]):
+        for k, (rows, label) in enumerate([(TRAIN, 1), (TRAIN, 0), (VALID, 1), (VALID, 0)]):
             level = STRIPS + LANE * (k + 0.5) + 6 * (k // 2)
-            name, colour = ("training", "ink") if rows is train else ("held out", "valid")
+            name, colour = ("training", "ink") if rows is TRAIN else ("held out", "valid")
             lane = f"{name}, {('no claim', 'claim')[label]}"
             panel.text(8, level + 4, lane, colour=colour, anchor="start", room=122)
             panel.line(x.start, level, x.end, level, width=0.5)
-            for row in rows[labels[rows] == label]:
-                shape = "circle" if rows is train else "diamond"
-                panel.dot(x(leanings[side][:, row]), level, colour, shape, hollow=not label)
-
-
-def _leanings(table: Array, labels: Array, train: Array, side: str) -> Array:
-    """For each count and row: how much nearer it is to a training claim than to a non-claim."""
-    seen = train if side == "train" else slice(None)
-    distances = squared_distances(table, selections(table[seen], labels[seen], COUNTS))
-    others = np.where(np.eye(len(labels)), np.inf, distances)[..., train]
-    to_no_claim, to_claim = (others[..., labels[train] == k].min(axis=-1) for k in (0, 1))
-    return np.sqrt(to_no_claim) - np.sqrt(to_claim)
+            places = x(_leanings(side)[:, rows[LABELS[rows] == label]])
+            panel.dots(places, level, colour, "diamond" if k > 1 else "circle", hollow=not label)

@@ -7,16 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ..._engine.inputs.options import require_number
-from ..._engine.running.results import CrossValidation
-from ..._engine.working.sheet import Row, Sheet
 from ..drawing import NARROW, TOP, WIDTH, Array, Panel, Reading, scale_over
-from ..lattice import Position
 from ..phrases import decimals_to_part, effect_of, shortened
-from ..questions import Pick, Question, pick
-from ..scene import Scene
+from ..questions import Question, pick
+from ..scene import Position, Scene
 from ..stage import Stage
-from ..sums import mean_of
+from ..writing import Row, Sheet, mean_of
+from . import CrossValidation, require_number
 
 LANE, MAX_MODELS, MAX_SPLITS = 48, 6, 3
 
@@ -50,7 +47,7 @@ class Ranking(Scene):
         for model, row in self.errors.items():
             for split, given in row.items():
                 about = f"The error of {model!r} under {split!r}"
-                require_number(about, _error(given), 0, symbols=False)
+                require_number(about, getattr(given, "error", given), 0, symbols=False)
 
     @property
     def models(self) -> list[str]:
@@ -63,8 +60,8 @@ class Ranking(Scene):
     @cached_property
     def table(self) -> Array:
         """A row for each split, and a column for each model."""
-        rows = self.errors.values()
-        return np.array([[_error(row[split]) for row in rows] for split in self.splits], float)
+        given = [[row[split] for row in self.errors.values()] for split in self.splits]
+        return np.array([[getattr(one, "error", one) for one in row] for row in given], float)
 
     @cached_property
     def winners(self) -> list[list[str]]:
@@ -73,7 +70,7 @@ class Ranking(Scene):
 
     @property
     def questions(self) -> dict[str, Question]:
-        first, second, *_ = self.winners
+        models, (first, second, *_) = self.models, self.winners
         opening = f"Under “{self.splits[0]}”, the lowest error belongs to {_quoted(first)}."
         kept = [bool({*first} & {*others}) for others in self.winners[1:]]
         ties = " ".join(
@@ -85,9 +82,7 @@ class Ranking(Scene):
         still = f"{opening} Is that still a winner under the other splits?"
         counts = ["Under none of them", "Under just one", "Under all of them"]
         return {
-            "second": Pick(
-                which, dict.fromkeys(self.models, ""), second[0], ties, also_right=second
-            ),
+            "second": pick(which, models, models.index(second[0]), ties, also_right=second),
             "others": pick(still, counts, any(kept) + all(kept), ties),
         }
 
@@ -123,7 +118,3 @@ class Ranking(Scene):
 
 def _quoted(names: list[str]) -> str:
     return " and ".join(f"“{name}”" for name in names)
-
-
-def _error(given: float | CrossValidation) -> float:
-    return given.error if isinstance(given, CrossValidation) else given

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..._engine.inputs.options import require_count, require_number
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Readout, Scale, scale_over
 from ..lattice import Axis, listing
 from ..phrases import readings
 from ..questions import Pick, Question
+from ..scene import require_size
 from ..stage import Stage
-from ..tables import TableScene, turns
+from ..tables import TableScene, Turn, turns
 
 VALIDATION, FIVE_FOLD, LEAVE_ONE_OUT = METHODS = ("Validation set", "5-fold", "Leave-one-out")
 SHUFFLES, SAMPLES, MOST_SAMPLED, SKETCHED = 20, 60, 100, 10
@@ -38,8 +38,8 @@ def shuffled(count: int, draw: int) -> Array:
     return np.random.default_rng(draw).permutation(count)
 
 
-def turns_of(method: str, order: Array) -> list[tuple[Array, Array]]:
-    """The training and held-out rows of each fit, when the rows are dealt in this order."""
+def turns_of(method: str, order: Array) -> list[Turn]:
+    """The fits that a method makes, when the rows are dealt in this order."""
     if method == VALIDATION:
         return turns(np.array_split(order, 2), count=1)
     return turns(np.array_split(order, 5) if method == FIVE_FOLD else [*order[:, None]])
@@ -55,24 +55,20 @@ class Reshuffles(TableScene):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.sample is not None:
-            require_count("sample", self.sample)
-            require_number("sample", self.sample, 5, min(MOST_SAMPLED, len(self.y) // 2))
-
-    @property
-    def draws(self) -> int:
-        return SAMPLES if self.sample else SHUFFLES
+            require_size(self.sample, "rows in a sample", 5, min(MOST_SAMPLED, self.n // 2))
 
     @cached_property
     def axes(self) -> list[Axis]:
-        return [listing("draw" if self.sample else "shuffle", range(1, self.draws + 1))]
+        name, count = ("draw", SAMPLES) if self.sample else ("shuffle", SHUFFLES)
+        return [listing(name, range(1, count + 1))]
 
     @cached_property
     def orders(self) -> dict[str, list[Array]]:
         """The rows of each draw, in the order in which they are dealt."""
         if not self.sample:
-            return {"shuffles": [shuffled(len(self.y), draw) for draw in range(SHUFFLES)]}
+            return {"shuffles": [shuffled(self.n, draw) for draw in range(SHUFFLES)]}
         random = np.random.default_rng(SEED)
-        samples = [random.permutation(len(self.y))[: self.sample] for _ in range(SAMPLES)]
+        samples = [random.permutation(self.n)[: self.sample] for _ in range(SAMPLES)]
         shuffles = [samples[0][shuffled(self.sample, draw)] for draw in range(SAMPLES)]
         return {"shuffles": shuffles, "samples": samples}
 
@@ -80,8 +76,8 @@ class Reshuffles(TableScene):
         # Every shuffle gives leave-one-out the same n fits, in another order.
         orders = self.orders[kind][: 1 if (method, kind) == (LEAVE_ONE_OUT, "shuffles") else None]
         cv = [turn for order in orders for turn in turns_of(method, order)]
-        means = self.fold_errors(self.steps, cv).reshape(len(orders), -1).mean(axis=1)
-        return np.broadcast_to(means, self.draws)
+        errors = np.array(self.validated(self.steps, cv).errors).reshape(len(orders), -1)
+        return np.broadcast_to(errors.mean(axis=1), len(self.orders[kind]))
 
     @cached_property
     def estimates(self) -> dict[str, dict[str, Array]]:
@@ -108,7 +104,7 @@ class Reshuffles(TableScene):
         panel.text(LEFT + 17, TOP + 10, "training", anchor="start")
         panel.box(LEFT + 100, TOP, LEFT + 112, TOP + 11, "valid", 0.9)
         panel.text(LEFT + 117, TOP + 10, "held out", colour="valid", anchor="start")
-        orders = np.array([shuffled(SKETCHED, draw) for draw in range(self.draws)])
+        orders = np.array([shuffled(SKETCHED, draw) for draw in range(len(self.axes[0].values))])
         for method in METHODS:
             folds = [held_out for _, held_out in turns_of(method, orders.T)]
             panel.text(8, top + 10, method, colour="ink", size=14, anchor="start")
@@ -123,12 +119,12 @@ class Reshuffles(TableScene):
         return panel
 
     def results(self) -> Panel:
-        about = f"from all {len(self.y)} observations; a dot for each shuffle"
+        about = f"from all {self.n} observations; a dot for each shuffle"
         if self.sample:
             about = f"shuffles of one sample of {self.sample}, and new samples of {self.sample}"
         axis, bottom = self.axes[0], TOP + 56 + 3 * LANE
         panel = Panel("ink", "Estimates of test error", about, bottom + 42)
-        panel.slider(Scale(1, self.draws, 80, WIDTH - 24), axis.floats, TOP + 12, axis.name)
+        panel.slider(Scale(1, axis.floats[-1], 80, WIDTH - 24), axis.floats, TOP + 12, axis.name)
         x = scale_over([[*kinds.values()] for kinds in self.estimates.values()], 76, WIDTH - 72)
         panel.x_axis(x, bottom, "estimated test error")
         for lane, (method, kinds) in enumerate(self.estimates.items()):

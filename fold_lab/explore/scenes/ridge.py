@@ -3,33 +3,25 @@
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from math import floor, log10
 
 import numpy as np
 
-from ... import examples
-from ..._engine.inputs.options import require_number
 from ..._engine.numbers.arithmetic import Number, exact_number
 from ..._engine.working.maths import decimal, first_few
-from ..._engine.working.runs import HEADINGS, working
-from ..._engine.working.sheet import Sheet
-from ...fold import Fold
-from ...procedure import FitOn, Run, compare
-from ...steps.base import Step
-from ...steps.ridge import Ridge
-from ...steps.scale import Standardize
 from ..drawing import NARROW, TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
-from ..lattice import Position, label
+from ..lattice import label
 from ..phrases import EFFECTS, at, contrasted, effect_of
 from ..questions import Place, Question, pick
-from ..scene import ROLES, SEEN, SIDES, Control, FoldScene
+from ..scene import ROLES, SEEN, SIDES, Control, FitOn, FoldScene, Run
 from ..stage import Stage
 from ..views import MAX_TYPED
+from ..writing import HEADINGS, Sheet
+from . import Fold, Ridge, Standardize, Step, compare, examples, require_number, working
 
 LEFT, BOTTOM = 46, TOP + 190
 KEY = BOTTOM + 58
+BANDS = {-1: ("line", 0.2), 0: ("ink", 0), 1: ("leaked", 0.2)}  # colour and fill, by the effect
 FORMULAS = {"mean": "hand formula", "fit": "ridge"}  # by what becomes of the intercept
-QUOTED_OVER = 203  # the worked example's leaked prediction is usually written 266/203
 
 
 def ridge(
@@ -51,8 +43,7 @@ def ridge(
     Fold-local, hand formula: mean, sd of x 1, 1; prediction 7; squared error 9
     Leaked, hand formula: mean, sd of x 4, 4.3205; prediction 1.3103; squared error 75.5101
     """
-    if at is not None:
-        require_number("at", at, -MAX_TYPED, MAX_TYPED, symbols=False)
+    require_number("at", 0 if at is None else at, -MAX_TYPED, MAX_TYPED, symbols=False)
     point = None if at is None else (exact_number(at),)
     fold = examples.ridge() if fold is None else fold
     scene = RidgeScene(fold, penalty, intercept, ddof, brief, title=title, point=point)
@@ -68,10 +59,6 @@ class RidgeScene(FoldScene):
     hint = "Drag the held-out point sideways."
     subtitle = "scaler fitted on {}"
     sides = (*SIDES, "each")
-
-    def check(self) -> None:
-        if self.fold.y_valid is None:
-            raise ValueError("The ridge explorer draws errors, so give the fold a y_valid.")
 
     @property
     def steps(self) -> list[Step]:
@@ -100,6 +87,7 @@ class RidgeScene(FoldScene):
                 "alone. Can the held-out point move that line?",
                 {"No": "It is not in the fit, but it is in the scaler.", "Yes": ""},
                 right=moves > 1e-6 * np.abs(self.line_ends(self.runs["train"])).max(),
+                why="Drag it, and compare the two lines.",
                 anywhere=True,
             ),
             "error": pick(
@@ -117,11 +105,9 @@ class RidgeScene(FoldScene):
             ),
         }
 
-    def working(self, point: Position) -> Sheet:
-        runs = {HEADINGS[side]: done for side, done in self.runs_at(point).items()}
-        quoted = _numbers_in(self.fold_at(np.array(point))) == _numbers_in(examples.ridge())
-        usual = (self.penalty, self.intercept, self.ddof) == (1, "mean", 0)
-        return working(runs, QUOTED_OVER if quoted and usual else None)
+    def written(self, runs: dict[str, Run]) -> Sheet:
+        """The worked example's error is known as (1764/203)², so it is written in that form too."""
+        return working(runs, 203 if runs["Leaked"].error == Fraction(1764, 203) ** 2 else None)
 
     @property
     def width(self) -> float:
@@ -142,23 +128,19 @@ class RidgeScene(FoldScene):
         scaler, model = done.fitted
         return model.apply(scaler.apply(ends))
 
-    def effect_at(self, t: Array) -> Array:
-        both = compare(self.steps, self.fold_at(t[:, None]))
-        return effect_of(self.error(both.local), self.error(both.leaked))
-
-    def crossings(self) -> list[float]:
-        """Where the leak turns from flattering to hurting, or back."""
+    def bands(self) -> tuple[Array, Array]:
+        """The x at which the leak turns from flattering to hurting, or back; and its effect before,
+        between and after them."""
         t, train = self.axes[0].floats, self.floats.train
         # A long axis steps over the training rows, which is where the curves wind.
-        offsets = (np.ptp(train) or 1) * np.sinh(np.linspace(-24, 24, 2001))
+        offsets = (np.ptp(train) or 1) * np.sinh(np.linspace(-24, 24, 4001))
         t = np.unique(np.append(t, (train.mean() + offsets).clip(t[0], t[-1])))
-        found = []
-        for low, high in _sign_changes(t, self.effect_at(t)):
-            for _ in range(3):
-                finer = np.linspace(low, high, 200)
-                low, high = _sign_changes(finer, self.effect_at(finer))[0]
-            found.append((low + high) / 2)
-        return found
+        both = compare(self.steps, self.fold_at(t[:, None]))
+        local, leaked = self.error(both.local), self.error(both.leaked)
+        t, gap = (values[effect_of(local, leaked) != 0] for values in (t, leaked - local))
+        k = np.flatnonzero(np.diff(np.sign(gap)))
+        crossings = t[k] + (t[k + 1] - t[k]) * gap[k] / (gap[k] - gap[k + 1])
+        return crossings, np.sign(np.append(gap[k], gap[-1] if len(gap) else 0)).astype(int)
 
     def side_panel(self, side: FitOn, height: float) -> Panel:
         title = f"{HEADINGS[side]}, {FORMULAS[self.intercept]}"
@@ -169,26 +151,21 @@ class RidgeScene(FoldScene):
         return fits[:2] if self.brief else [*fits, self.error_curves()]
 
     def draw(self, panel: Panel, done: Run) -> None:
-        train, valid = self.floats.training, self.floats.validation
-        assert train.y is not None and valid.y is not None and done.predictions is not None
-        x, y = self.x, self.y
+        x, y, n = self.x, self.y, len(self.fold.train)
+        across, up = x(self.values[:, 0]), y(self.responses)
         panel.x_axis(x, BOTTOM, self.axes[0].name)
         panel.y_axis(y, LEFT, self.response_name)
         (left, right), ends = x(self.axes[0].floats[[0, -1]]), y(self.line_ends(done))
         panel.line(left, ends[:, 0], right, ends[:, 1], panel.role, width=3)
-        for value, response in zip(train.x[:, 0], train.y, strict=True):
-            panel.dot(x(value), y(response))
-        for row, response in enumerate(valid.y):
-            place, predicted = x(self.valid[:, row, 0]), y(done.predictions[:, row])
-            panel.line(place, y(response), place, predicted, "valid", dashed=True)
-            panel.dot(place, predicted, panel.role, "square", hollow=True)
-        self.draw_validation_rows(panel, x(self.valid[..., 0]), y(valid.y), x)
+        panel.dots(across[:n], up[:n])
+        self.draw_misses(panel, x(self.valid[..., 0]), y, done)
+        self.draw_validation_rows(panel, x(self.valid[..., 0]), up[n:], x)
         prediction = self.prediction(done)
         panel.target("prediction", prediction, y, LEFT, x.end, vertical=True)
         panel.label_handle(side="left")
         dragged = x(self.axes[0].floats)
         panel.label(dragged, y(prediction), "prediction", colour=panel.role, side="below")
-        panel.label(x(train.x[0, 0]), y(train.y[0]), "training")
+        panel.label(across[0], up[0], "training")
         mean, sd = done.fitted[0].mean[..., 0], done.fitted[0].variance[..., 0] ** 0.5
         panel.readout("mean, sd of x", self.in_x(mean), ", ", self.in_x(sd))
         panel.readout("prediction", Reading(prediction))
@@ -198,16 +175,13 @@ class RidgeScene(FoldScene):
         t, local, leaked = self.axes[0].floats, *(self.error(self.runs[s]) for s in SIDES)
         panel = Panel("ink", "Both errors", f"{self.error_name}, for every x", KEY + 6, self.width)
         x, y = self.x, scale_over([0, local, leaked], BOTTOM, TOP + 56)
-        crossings = self.crossings()
-        edges = np.array([t[0], *crossings, t[-1]])
-        effects = self.effect_at(0.382 * edges[:-1] + 0.618 * edges[1:])  # off any round number
-        for (left, right), sign in zip(pairwise(x(edges)), effects.astype(int), strict=True):
-            _band(panel, left, right, TOP, TOP + 20, sign)
+        crossings, effects = self.bands()
+        for ends, sign in zip(pairwise([t[0], *crossings, t[-1]]), effects, strict=True):
+            panel.box(x(ends[0]), TOP, x(ends[1]), TOP + 20, *BANDS[sign], width=1)
         # A band can be too narrow for its word, so the words are in a key.
-        for k, sign in enumerate(np.unique(effects.astype(int))):
-            left = 8 + 96 * k
-            _band(panel, left, left + 16, KEY - 11, KEY + 1, sign)
-            panel.text(left + 22, KEY, EFFECTS[sign + 1], colour="ink", anchor="start", room=72)
+        for left, sign in zip((8, 104), np.unique(effects), strict=False):
+            panel.box(left, KEY - 11, left + 16, KEY + 1, *BANDS[sign], width=1)
+            panel.text(left + 22, KEY, EFFECTS[sign + 1], colour="ink", anchor="start")
         panel.x_axis(x, BOTTOM, f"held-out {self.axes[0].name}")
         panel.y_axis(y, LEFT, "")
         panel.line(x(t), TOP + 20, x(t), BOTTOM, "valid", width=1)
@@ -217,27 +191,10 @@ class RidgeScene(FoldScene):
         panel.handle(x(t), TOP + 39, x)
         panel.label(x(t), y(local), "fold-local", colour="local")
         panel.label(x(t), y(leaked), "leaked", colour="leaked")
-        effect, decimals = (
-            effect_of(local, leaked),
-            2 - floor(log10(np.ptp(self.floats.train) or 1)),
-        )
-        places = first_few([decimal(round(place, decimals), 12) for place in crossings], 3)
-        panel.readout(
-            "they cross at", places or ("no point here" if effect.any() else "every point")
-        )
+        effect, span = effect_of(local, leaked), np.ptp(self.floats.train) or 1
+        places = [decimal(round(place, 2 - int(np.log10(span) // 1)), 12) for place in crossings]
+        elsewhere = "no point here" if effect.any() else "every point"
+        panel.readout("they cross at", f"x = {first_few(places, 3)}" if places else elsewhere)
         panel.readout("leaked − fold-local", Reading((leaked - local) * abs(effect)))
         panel.readout("here the leak", Words(effect + 1, EFFECTS))
         return panel
-
-
-def _band(panel: Panel, left: float, right: float, top: float, bottom: float, sign: int) -> None:
-    panel.box(left, top, right, bottom, ("line", "ink", "leaked")[sign + 1], 0.2 * abs(sign), 1)
-
-
-def _sign_changes(t: Array, signs: Array) -> list[tuple[float, float]]:
-    return [(t[i], t[j]) for i, j in pairwise(np.flatnonzero(signs)) if signs[i] != signs[j]]
-
-
-def _numbers_in(fold: Fold) -> list[list[Number]]:
-    parts = fold.train, fold.valid, fold.y_train, fold.y_valid
-    return [np.asarray(part).tolist() for part in parts]

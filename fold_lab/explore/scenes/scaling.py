@@ -1,23 +1,16 @@
 """Drag a held-out value, and watch the training points' own coordinates slide."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from ... import examples
-from ..._engine.inputs.options import require_option
-from ..._engine.working.runs import working
-from ..._engine.working.sheet import Sheet
-from ...fold import Fold
-from ...procedure import Run
-from ...steps.base import Step
-from ...steps.scale import MinMax, Standardize
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
 from ..phrases import denoised, readings
 from ..questions import Place, Question, pick
-from ..scene import SIDES, Control, FoldScene
+from ..scene import SIDES, Control, FoldScene, Run
 from ..stage import Stage
+from ..writing import Sheet
+from . import Fold, MinMax, Standardize, Step, examples, require_option, working
 
 RAW, SCALED = TOP + 62, TOP + 162
 METHODS = {
@@ -46,16 +39,14 @@ class Scaling(FoldScene):
     method: str = "population"
 
     hint = "Drag the held-out value, and watch the training values on the lower line."
+    height = SCALED + 62
     sides = (*SIDES, "each")
     margin = 0.75
+    controls = (Control("method", "Scaler", METHODS),)
 
     @property
     def steps(self) -> list[Step]:
         return [MinMax() if self.method == "minmax" else Standardize(int(self.method == "sample"))]
-
-    @property
-    def controls(self) -> list[Control]:
-        return [Control("method", "Scaler", METHODS)]
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -77,7 +68,7 @@ class Scaling(FoldScene):
             ),
         }
 
-    def written(self, runs: Mapping[str, Run]) -> Sheet:
+    def written(self, runs: dict[str, Run]) -> Sheet:
         """The scaled training values stand as decimals alone: −3√35/35 tells a learner nothing."""
         sheet = working(runs)
         rows = [
@@ -86,14 +77,9 @@ class Scaling(FoldScene):
         ]
         return Sheet(sheet.headings, rows)
 
-    def panels(self) -> list[Panel]:
-        return self.side_by_side(SCALED + 62, self.draw)
-
     def draw(self, panel: Panel, done: Run) -> None:
-        spans = [self.span(one) for one in self.runs.values()]
-        x = scale_over(
-            [self.axes[0].floats, *(end for span in spans for end in span)], 20, WIDTH - 20, 0
-        )
+        ends = [end for one in self.runs.values() for end in self.span(one)]
+        x = scale_over([self.axes[0].floats, *ends], 20, WIDTH - 20, 0)
         outputs = [side for one in self.runs.values() for side in (one.train, one.valid)]
         unit = (0, 1) if self.method == "minmax" else (-1, 1)
         z = scale_over([*outputs, unit], 20, WIDTH - 20, 0)

@@ -5,24 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ... import examples
-from ..._engine.running.resampling import cross_validate
-from ..._engine.working.runs import working
-from ..._engine.working.sheet import Sheet
-from ...fold import Fold
-from ...procedure import FitOn, compare
-from ...steps.base import Step
-from ...steps.impute import Impute
-from ...steps.pca import PCA
-from ...steps.ridge import Ridge
-from ...steps.scale import Standardize
 from ..drawing import TOP, WIDTH, Panel, Reading
-from ..lattice import Position
 from ..phrases import readings
 from ..questions import Pick, Question
-from ..scene import Control
+from ..scene import SIDES, Control, FitOn, Position
 from ..stage import Stage
-from ..tables import TableScene, given_or
+from ..tables import TableScene, Turn, dealt, given_or
+from ..writing import Sheet
+from . import PCA, Fold, Impute, Ridge, Standardize, Step, compare, examples, working
 
 STEPS = {"impute": Impute(), "scale": Standardize(), "PCA": PCA(1)}
 ORDERS = ("impute → scale → PCA", "impute → PCA → scale", "scale → impute → PCA")
@@ -76,23 +66,17 @@ class WhoSawWhat(TableScene):
         return {"model": Pick(question, choices, "Yes", why, anywhere=True)}
 
     @cached_property
-    def table(self) -> Fold:
-        """In decimals: after a PCA, exact numbers are too long to read."""
-        return Fold(self.X, self.X, self.y, self.y, exact=False)
-
-    @cached_property
-    def splits(self) -> list[tuple[list[int], list[int]]]:
-        folds = cross_validate([], self.table.train, cv=self.cv).folds
-        return [([*fold.train_rows], [*fold.valid_rows]) for fold in folds]
+    def splits(self) -> list[Turn]:
+        return dealt(self.table.train, self.cv)
 
     def panels(self) -> list[Panel]:
-        return [self.draw("train"), self.draw("all")]
+        return [self.draw(side) for side in SIDES]
 
     def draw(self, side: FitOn) -> Panel:
         result = self.validated(self.steps, self.splits, side)
         fold, bottom = result.folds[self.fold], TOP + 44 + LANE * len(self.steps)
         panel = self.side_panel(side, bottom + 30)
-        xs, apart = np.linspace(LEFT + 16, WIDTH - 24, len(self.y), retstep=True)
+        xs, apart = np.linspace(LEFT + 16, WIDTH - 24, self.n, retstep=True)
         panel.text(LEFT - 8, TOP + 14, "held out", colour="valid", anchor="end")
         panel.text(LEFT - 8, TOP + 36, "row", anchor="end")
         half = min(15, apart / 2)
@@ -119,6 +103,7 @@ class WhoSawWhat(TableScene):
         return panel
 
     def working(self, point: Position) -> Sheet:
+        """In decimals: after a PCA, exact numbers are too long to read."""
         x, y, sides = self.table.train, np.asarray(self.table.y_train), self.splits[self.fold]
         train, valid = (dict(zip(self.table.columns, x[rows].T, strict=True)) for rows in sides)
         fold = Fold(train, valid, y[sides[0]], y[sides[1]], exact=False)

@@ -6,16 +6,14 @@ from math import comb
 import numpy as np
 import sympy as sp
 
-from ..._engine.inputs.options import require_count, require_number
-from ..._engine.working.maths import counted, equation
-from ..._engine.working.sheet import Row, Sheet
+from ..._engine.working.maths import counted
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale
-from ..following import Slots
-from ..lattice import Axis, Position, listing
+from ..lattice import listing
 from ..phrases import words
 from ..questions import Question, pick
-from ..scene import Control, Scene
+from ..scene import Control, Position, Scene, require_size
 from ..stage import Stage
+from ..writing import Row, Sheet, Shown, equation
 
 MOST, NEW, TERMS = 40, 1000, 4
 SEED = 2431  # its winners score about as the average winner does, whatever n is
@@ -37,29 +35,17 @@ def chances_of_at_least(n: int) -> list[sp.Rational]:
     return [sp.Rational(sum(ways[k:]), 2**n) for k in range(1, n + 1)]
 
 
-def expected_best(n: int, m: int) -> sp.Rational:
-    """The winner of m has at least k wrong only if all m have. Sum that chance over k."""
-    return sum(chance**m for chance in chances_of_at_least(n)) / n
-
-
 class Winner(Scene):
     n: int = 10
     candidates: int = 20
 
     hint = "Each square is a candidate that tosses a coin. Drag the diamond to add more."
+    axes = (listing("candidates", range(1, MOST + 1)),)
+    controls = (Control("n", "Held-out observations", {str(n): n for n in (4, 10, 30, 100)}),)
 
     def __post_init__(self) -> None:
-        for setting, value, most in (("n", self.n, 200), ("candidates", self.candidates, MOST)):
-            require_count(setting, value)
-            require_number(setting, value, 1, most)
-
-    @property
-    def controls(self) -> list[Control]:
-        return [Control("n", "Held-out observations", {str(n): n for n in (4, 10, 30, 100)})]
-
-    @cached_property
-    def axes(self) -> list[Axis]:
-        return [listing("candidates", range(1, MOST + 1))]
+        require_size(self.n, "held-out rows", 1, 200)
+        require_size(self.candidates, "candidates", 1, MOST)
 
     @property
     def start(self) -> Position:
@@ -68,10 +54,6 @@ class Winner(Scene):
     @cached_property
     def scores(self) -> Array:
         return 100 * np.random.default_rng(SEED).binomial(self.n, 0.5, MOST) / self.n
-
-    @cached_property
-    def test_errors(self) -> Array:
-        return 100 * np.random.default_rng(1).binomial(NEW, 0.5, MOST) / NEW
 
     @cached_property
     def winners(self) -> Array:
@@ -113,8 +95,9 @@ class Winner(Scene):
         chosen.readout("candidates", Reading(m, 0))
         chosen.readout("winner's score", Reading(self.scores[self.winners], 1), "%")
         chosen.readout("on average, with this many", Reading(expected, 2), "%")
-        self.draw_candidates(later, self.test_errors, "valid", x, y)
-        later.readout("winner's test error", Reading(self.test_errors[self.winners], 1), "%")
+        test_errors = 100 * np.random.default_rng(2).binomial(NEW, 0.5, MOST) / NEW
+        self.draw_candidates(later, test_errors, "valid", x, y)
+        later.readout("winner's test error", Reading(test_errors[self.winners], 1), "%")
         chosen.label_handle("drag to try more", side="right")
         return [chosen, later]
 
@@ -126,27 +109,19 @@ class Winner(Scene):
         panel.dot(*at, colour)
         panel.label(*at, "winner", colour=colour, side="below")
 
-    def working(self, point: Position) -> Sheet:
-        m = int(point[0])
-        powers = [chance**m for chance in chances_of_at_least(self.n)]
-        return self.written(powers, sum(powers), expected_best(self.n, m))
-
-    def following(self, point: Position, moving: Slots) -> Sheet:
-        powers = [moving(column) for column in self.powers.T[:TERMS]]
-        return self.written(powers, moving(self.powers.sum(1)), moving(self.powers.mean(1)))
-
-    def written(self, powers: list[sp.Expr], total: sp.Expr, expected: sp.Expr) -> Sheet:
-        rows = [
-            Row(f"chance of {k} or more wrong", [equation(one), equation(every)])
-            for k, one, every in zip(
-                range(1, TERMS + 1), chances_of_at_least(self.n), powers, strict=False
-            )
-        ]
+    def sheet(self, point: Position, shown: Shown) -> Sheet:
+        chances, rows = chances_of_at_least(self.n), []
+        for k, chance in enumerate(chances[:TERMS], start=1):
+            every = shown(chance ** point[0], self.powers[:, k - 1])
+            rows.append(Row(f"chance of {k} or more wrong", [equation(chance), equation(every)]))
+        total = shown(sum(chance ** point[0] for chance in chances), self.powers.sum(axis=1))
         if self.n > TERMS:
             rows.append(Row(f"and so on, to {self.n}", [["…"], ["…"]]))
         half = sp.Rational(self.n, 2)
         rows.append(Row("sum: expected number wrong", [equation(half), equation(total)]))
-        rows.append(Row(f"divided by {self.n}", [equation(half / self.n), equation(expected)]))
+        rows.append(
+            Row(f"divided by {self.n}", [equation(half / self.n), equation(total / self.n)])
+        )
         caption = (
             "The winner gets k or more wrong only if every coin does. "
             "So raise one coin's chance to the power of the number of candidates."
