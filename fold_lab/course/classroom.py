@@ -11,6 +11,7 @@ from ..fold import Fold
 from ..practice.worksheet import key, printable, secret_seed, sheet
 from ..procedure import compare
 from ..show.files import write_files
+from ..steps.scale import Standardize
 from .demonstration import BY_RATE, first_ten_minutes
 from .homework import homework
 from .slides import Slide, filled_in, read_slides, slide_show

@@ -1,7 +1,11 @@
 """The ten-minute demonstration, which is also how the class begins."""
 
-from .. import GroupMean, Ridge, Standardize, compare, examples
+from .. import examples
 from ..explore.scenes.group_rate import UseTheRate
+from ..procedure import compare
+from ..steps.group_mean import GroupMean
+from ..steps.ridge import Ridge
+from ..steps.scale import Standardize
 from .slides import Slide, read_slides, slide_show
 
 BY_RATE = [GroupMean(), UseTheRate()]
