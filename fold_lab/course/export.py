@@ -1,5 +1,6 @@
 """The lessons as a static site, made from the notebooks themselves."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -22,14 +23,16 @@ def export(folder: Path) -> Path:
     files = _shared_files()
     require_room(folder, [*files, FRONT, DEMONSTRATION, *(f"{p.stem}.html" for p in lessons())])
     notebooks = {lesson: nbformat.read(lesson, as_version=4) for lesson in lessons()}
-    run_all(notebooks, "page")
+    with ThreadPoolExecutor(1) as meanwhile:
+        slides = meanwhile.submit(demonstration)
+        run_all(notebooks, "page")
     pages = [LessonPage(lesson.stem, notebook) for lesson, notebook in notebooks.items()]
     for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
         files[page.file] = template("lesson.html.j2").render(
             pages=pages, page=page, before=before, after=after
         )
     files[FRONT] = template("front.html.j2").render(pages=pages)
-    files[DEMONSTRATION] = demonstration()
+    files[DEMONSTRATION] = slides.result()
     write_files(folder, files)
     return folder / FRONT
 

@@ -26,10 +26,12 @@ JUPYTER = Path(__file__).with_name("jupyter")
 # Lessons run beside other work. Threads that spin while they wait would slow all of it.
 QUIETLY = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
 
-# Imports and sympy make very many objects, so garbage is collected less often than usual.
+# Imports and sympy make very many objects. Garbage is collected less often than usual, and never
+# among what the earlier lessons left.
 START_AFRESH = """
 import gc, os
 gc.set_threshold(50_000)
+gc.freeze()
 os.environ["JPY_SESSION_NAME"] = {name!r}
 get_ipython().reset()
 """

@@ -2,7 +2,6 @@
 
 import os
 import time
-from html import escape
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +15,7 @@ from .drawing import Panel
 from .lattice import point_at
 from .questions import Pick, Question
 from .scene import Scene
-from .still import picture, summary
+from .still import image, picture, summary
 from .views import Choice, Views
 
 IDLE_WORK = 0.06  # seconds at a stretch, so that a cell or a typed value never waits long
@@ -79,7 +78,8 @@ class Stage(Widget):
         return picture(*self._still())
 
     def still(self) -> str:
-        return f"<pre>{escape(str(self))}</pre>".replace("\n", "<br>")
+        panels, index = self._still()
+        return "".join(image(panel, index) for panel in panels)
 
     def data(self) -> Any:
         return _named(self.outline, self._views.made())

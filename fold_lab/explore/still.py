@@ -1,6 +1,7 @@
 """A scene at one position, without a browser: as words, as SVG, and as a matplotlib picture."""
 
 import io
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from html import escape
 from typing import Any
@@ -35,6 +36,17 @@ def svg(panel: Panel, index: int = 0, colours: Mapping[str, str] = COLOURS) -> s
         written = " ".join(f'{name}="{value}"' for name, value in a.items())
         elements.append(f"<{mark.tag} {written}>{escape(words(mark.text, index))}</{mark.tag}>")
     return "".join(elements)
+
+
+def image(panel: Panel, index: int) -> str:
+    """An <img>, which a viewer shows even where it strips scripts, styles and SVG elements."""
+    size = f'width="{panel.width}" height="{panel.height + 4}"'
+    whole = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif">'
+        f'<rect {size} fill="white"/>{svg(panel, index)}</svg>'
+    )
+    source = f"data:image/svg+xml;base64,{b64encode(whole.encode()).decode()}"
+    return f'<img src="{source}" alt="{escape(summary([panel], index))}">'
 
 
 def _shown(panel: Panel, index: int) -> Iterator[SvgMark]:

@@ -9,6 +9,7 @@ from typing import Any
 from ..show.widget import Bundle, Request, Widget
 from .bank import Data, mark_data, problem_data
 from .catalogue import KINDS, problem
+from .passage import to_html
 from .problems import Problem
 from .rounds import Drill, Exam, Round
 
@@ -39,13 +40,7 @@ class Quiz(Widget):
 
     def still(self) -> str:
         """Every question, with its choices. It is also what a browser prints."""
-        return "".join(
-            problem_data(one)["question"].replace("\n", " ")
-            + "".join(
-                f"<p><b>{letter}</b> {escape(text)}</p>" for letter, text in one.lettered.items()
-            )
-            for one in self.round.problems
-        )
+        return "".join(map(_printed, self.round.problems)).replace("\n", "&#10;")
 
     def data(self) -> Data:
         return self.bank
@@ -82,3 +77,8 @@ class Quiz(Widget):
             raise ValueError("This problem has no picture.")
         self.explorer = shown.draft.explorer.open()
         return self.explorer.output(line)
+
+
+def _printed(problem: Problem) -> str:
+    choices = "".join(f"<li>{escape(text)}</li>" for text in problem.choices)
+    return f"<hr>{to_html(problem.draft.prompt)}<ol type='A'>{choices}</ol>"

@@ -99,7 +99,8 @@ class Widget(Line):
         still = f"{self.still()}<p class='fl-offer'>To use this part: {RUN_BUTTON}</p>"
         attributes = f' data-line="{line}" class="mathjax_ignore tex2jax_ignore"'
         define = self._script(f'defineOutput("{tag}", {json.dumps(css)}, mount);')
-        return f"{self._element(tag, self.data(), still, attributes)}<script>{define}</script>"
+        once = f'<script>if (!customElements.get("{tag}")) {define}</script>'
+        return self._element(tag, self.data(), still, attributes) + once
 
     @classmethod
     def _script(cls, call: str) -> str:

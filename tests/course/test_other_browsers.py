@@ -20,9 +20,7 @@ def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = found("firefox-esr", "firefox")
     options.add_argument("-headless")
-    with webdriver.Firefox(
-        options, webdriver.FirefoxService(shutil.which("geckodriver"))
-    ) as driver:
+    with webdriver.Firefox(options, webdriver.FirefoxService(found("geckodriver"))) as driver:
         yield driver
 
 

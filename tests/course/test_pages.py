@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 from nbformat import v4
 from playwright.sync_api import expect
-from stage_checks import drag, position
+from stage_checks import drag, position, press
 
 from fold_lab import practice
 from fold_lab.course.lesson_page import LessonPage
@@ -58,6 +58,31 @@ def test_the_column_is_centred_the_picture_is_wider_and_paper_gets_only_the_less
     page.emulate_media(media="print")
     expect(page.locator("header:visible, nav:visible, .fl-folded:visible")).to_have_count(0)
     expect(page.locator("h1")).to_be_visible()
+    printed = page.locator("main").inner_text()
+    assert all(one.choices[-1] in printed for one in practice.check("imputation").round.problems)
+    expect(page.locator(".fl-still ol:visible[type=A]")).to_have_count(len(practice.CHECKS[1]))
+
+
+def test_a_reload_keeps_the_readers_place_and_a_teacher_puts_every_question_back(visit, page):
+    stage = visit("01_imputation")
+    press(stage, "Skip, and show me")
+    page.wait_for_url(re.compile("explorer1"))
+    choice = page.locator("[data-key='choice A']")
+    choice.click()
+    top = choice.bounding_box()["y"]
+    page.reload()
+    expect(choice).to_have_attribute("aria-pressed", "true")
+    expect(stage.locator(".fl-reply")).to_contain_text("35.33")
+    page.wait_for_timeout(300)
+    assert choice.bounding_box()["y"] == pytest.approx(top, abs=30)
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    other = visit("02_scaling")
+    for name in ("Skip, and show me", "Present", "Ask every question again"):
+        press(other, name)
+    expect(other.locator(".fl-card")).to_be_visible()
+    expect(visit("01_imputation").locator(".fl-card")).to_be_visible()
+    expect(choice).to_have_attribute("aria-pressed", "false")
 
 
 @pytest.mark.parametrize(

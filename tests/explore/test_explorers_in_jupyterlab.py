@@ -41,41 +41,37 @@ def show(lab, page):
     return show
 
 
-def test_dragging_in_both_themes_and_saving(lab, show, page, violations):
-    stage = show("explore.scaling()")
-    start = position(stage)
+def test_dragging_saving_and_a_theme_that_changes_in_the_background(lab, show, page, violations):
+    stage = show(
+        "explore.scaling()",
+        "fl.measure_leak([fl.Standardize(), fl.Ridge(1)], [1, 2, 4, 8], [1, 3, 2, 5], 2)",
+        "import matplotlib.pyplot as plt\nplt.imshow([[0, 1]]);",
+    )
+    figures = page.locator(".jp-RenderedImage img")
+    expect(figures).to_have_count(2)
     drag_and_check(page, stage, "scaling")
     where = stage.locator(".fl-grip").first.get_attribute("aria-valuetext")
     expect(stage.locator("summary")).to_have_text(f"Working for {where}")
     expect(stage.locator(".fl-working")).to_have_attribute("data-state", "exact")
     with page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url) as saving:
         page.keyboard.press("Control+s")
-    assert nbformat.read(lab.folder / saving.value.json()["path"], 4).cells[1].outputs
+    name = saving.value.json()["path"]
+    assert nbformat.read(lab.folder / name, 4).cells[1].outputs
     assert not violations(page, ".fl-stage")
+
     command(page, "apputils:change-theme", theme="JupyterLab Dark")
     expect(stage).to_have_css("background-color", "rgb(17, 17, 17)")
+    expect(figures.first).to_have_css("filter", re.compile("invert"))  # ours is redrawn
+    expect(figures.last).to_have_css("filter", re.compile("brightness"))  # theirs is only dimmed
     page.locator("#jupyterlab-splash").wait_for(state="detached")
     assert not violations(page, ".fl-stage")
+    command(page, "launcher:create")
     command(page, "apputils:change-theme", theme="JupyterLab Light")
-    expect(stage).to_have_css("background-color", "rgb(255, 255, 255)")
-    press(stage, "Reset")
-    assert position(stage) == start
-
-
-def test_the_dark_theme_redraws_our_chart_and_only_dims_a_learners(show, page):
-    show(
-        "explore.scaling()",
-        "fl.measure_leak([fl.Standardize(), fl.Ridge(1)], [1, 2, 4, 8], [1, 3, 2, 5], 2)",
-        "import matplotlib.pyplot as plt\nplt.imshow([[0, 1]]);",
-    )
-    figures = page.locator(".jp-RenderedImage img")
-    expect(figures).to_have_count(2, timeout=30_000)
-    command(page, "apputils:change-theme", theme="JupyterLab Dark")
-    expect(figures.first).to_have_css("filter", re.compile("invert"))
-    expect(figures.last).to_have_css("filter", re.compile("brightness"))
-    command(page, "apputils:change-theme", theme="JupyterLab Light")
-    expect(figures.first).to_have_css("filter", "none")
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "true")
     page.locator("#jupyterlab-splash").wait_for(state="detached")
+    command(page, "docmanager:open", path=name)
+    expect(stage).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(figures.first).to_have_css("filter", "none")
 
 
 def test_typed_values_settings_and_the_third_view(show, page):

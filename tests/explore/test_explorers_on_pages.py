@@ -199,7 +199,7 @@ def test_a_question_can_fill_the_screen_before_it_is_answered(visit):
     expect(buttons).to_have_text(["Present", "Full screen", "Ask every question again"])
     press(stage, "Full screen")
     expect(stage).to_have_class(re.compile("fl-presenting"))
-    expect(buttons).to_have_text(["Present", "Full screen", "Ask every question again"])
+    expect(buttons).to_have_text(["Present", "Full screen"])
     assert "35.3" not in stage.inner_text()
     press(stage, "Skip, and show me")
     expect(stage.get_by_role("button", name="Hide the leak")).to_be_visible()
@@ -268,6 +268,103 @@ def test_on_a_phone_a_swipe_scrolls_and_only_the_point_drags(visit, page):
     swipe(page, local["x"] + 70, local["y"] + 260, 0, -120)
     page.wait_for_function("scrollY > 50")
     assert position(stage) == [x, y]
+
+
+def touch(screen, kind, *where):
+    points = [dict(zip("xy", where, strict=True))] if where else []
+    screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def test_only_a_real_tap_or_drag_moves_anything(visit, page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    stage, screen = visit("ridge"), page.context.new_cdp_session(page)
+    page.evaluate("document.body.style.paddingBottom = '9000px'")
+    box = panel(stage, "local").bounding_box()
+    x, y = box["x"] + 100, box["y"] + 150
+
+    touch(screen, "touchStart", x, y)  # a thumb rests
+    page.wait_for_timeout(600)
+    touch(screen, "touchEnd")
+    assert position(stage) == [10]
+
+    # After a flick the page coasts. Here it rocks, so that the picture stays under the finger.
+    page.evaluate("""() => addEventListener("touchend", () => {
+        const coasting = setInterval(() => scrollTo(0, scrollY === 20 ? 21 : 20), 10);
+        addEventListener("touchstart", () => clearInterval(coasting));
+    }, { once: true })""")
+    swipe(page, 10, 300, 0, -40)
+    page.wait_for_function("scrollY === 21")
+    page.touchscreen.tap(x, y)
+    assert position(stage) == [10]
+    page.wait_for_timeout(600)
+    page.touchscreen.tap(x, y)
+    assert position(stage) != [10]
+
+    slider, penalty = stage.get_by_label("λ slider"), stage.get_by_label("λ", exact=True)
+    for dx, dy, moves in ((5, -40, False), (40, 4, True)):
+        page.wait_for_timeout(300)
+        slider.evaluate("slider => slider.scrollIntoView({ block: 'center' })")
+        box = slider.bounding_box()
+        swipe(page, box["x"] + 0.65 * box["width"], box["y"] + 12, dx, dy)
+        assert (penalty.input_value() != "1") == moves
+
+
+def test_a_guess_and_a_place_outlive_a_reload_until_they_are_reset(visit, page):
+    stage = visit("imputation", "fill")
+    expect(stage.locator(".fl-hint")).to_contain_text("Imputation")
+    stage.get_by_role("slider", name="Your guess").press("Shift+ArrowRight")
+    guess = stage.get_by_role("button", name="My guess is").inner_text()
+    page.reload()
+    press(stage, guess)
+    reply = stage.locator(".fl-reply").inner_text()
+    stage.get_by_label("Fill with the").select_option("median")
+    type_in(stage, "x", "7/2")
+    stage = visit("imputation", "fill")  # tomorrow, with no place in the address
+    expect(stage.locator(".fl-reply")).to_have_text(reply)
+    expect(stage.get_by_label("Fill with the")).to_have_value("median")
+    assert position(stage) == [3.5]
+    press(stage, "Reset")
+    page.reload()
+    expect(stage.get_by_role("button", name="Place your guess")).to_be_visible()
+    assert position(stage) == [100]
+
+
+def test_the_arrow_keys_follow_an_axis_that_runs_down(page, tmp_path):
+    steps = [fl.Impute(), fl.Standardize(), fl.Ridge(1)]
+    leak = fl.measure_leak(steps, [1, 2, None, 8, 5, 7], [1, 3, 2, 5, 4, 4], cv=2)
+    page.goto(explore.moving_split(leak).save(tmp_path / "split.html").as_uri())
+    grip = page.locator(".fl-grip:visible").first
+    grip.press("Home")
+    top = grip.bounding_box()["y"]
+    grip.press("ArrowDown")
+    assert grip.bounding_box()["y"] > top
+    grip.press("ArrowUp")
+    assert grip.bounding_box()["y"] == top
+
+
+def test_a_full_screen_enlarges_a_tall_picture_and_its_working_fits_a_phone(visit, page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    stage = visit("neighbours", "nearest")
+    for name in ("Skip, and show me", "Present"):
+        press(stage, name)
+    before = panel(stage, "local").bounding_box()["width"]
+    press(stage, "Full screen")
+    expect(stage).to_have_class(re.compile("fl-presenting"))
+    assert panel(stage, "local").bounding_box()["width"] > before
+    stage = visit("pca")
+    page.set_viewport_size({"width": 350, "height": 700})
+    type_in(stage, "x₁", "-2.1")
+    assert stage.locator(".fl-scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_an_output_draws_wherever_its_script_is_put_and_is_a_still_with_none(page):
+    markup, script = explore.imputation().output(line="").split("<script>")
+    page.set_content(markup)
+    stills = page.get_by_role("img")
+    expect(stills.last).to_have_attribute("alt", re.compile("Leaked: .* 35.33"))
+    page.wait_for_function("[...document.images].every(image => image.naturalWidth > 300)")
+    page.add_script_tag(content=script.removesuffix("</script>"))  # as VS Code does
+    drag_and_check(page, page.locator(".fl-stage"), "imputation")
 
 
 def test_nothing_shifts_during_a_drag_with_scrollbars_showing(visit, playwright, launching):

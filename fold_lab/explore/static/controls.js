@@ -1,6 +1,6 @@
 // The scene's settings, and the boxes in which the point's position is typed.
 import { element } from "../../show/static/dom.js";
-import { nearest, placeAmong, plainNumber } from "./table.js";
+import { placeNear } from "./table.js";
 
 // Each field is made once, so that it keeps the focus while the views change under it.
 // `set(value)` shows a value, and `offer(options)` says which can be picked.
@@ -77,14 +77,19 @@ const FIELDS = {
 };
 
 function makeRange(label, change) {
-  let options;
+  let options, place;
+  let finger = null; // where one came down, until it is clear that it is not scrolling the page
   const node = element("input", { type: "range", "aria-label": label });
-  node.addEventListener("input", () => change(options[node.value]));
+  node.oninput = () => (finger ? (node.value = place) : change(options[node.value]));
+  node.onpointerdown = (press) => (finger = press.pointerType === "touch" ? press : null);
+  node.onpointermove = ({ clientX: x, clientY: y }) => {
+    if (finger && Math.abs(x - finger.clientX) > 10 + Math.abs(y - finger.clientY)) finger = null;
+  };
+  node.addEventListener("touchend", () => (finger = null));
   return {
     node,
     set(value) {
-      const place = placeAmong(options, value);
-      node.value = place < 0 ? nearest(options.map(plainNumber), plainNumber(value)) : place;
+      node.value = place = placeNear(options, value);
       node.setAttribute("aria-valuetext", value);
     },
     offer(offered) {

@@ -1,7 +1,9 @@
 // Something on a picture that takes the mouse, a finger or the arrow keys.
 import { element } from "../../show/static/dom.js";
 
-const SLOP = 4; // screen pixels that a press may wander and still be a tap
+const SLOP = { mouse: 4, pen: 4, touch: 10 }; // screen pixels that a press may wander and still be a tap
+const TAP_MS = 500; // a finger that stays for longer is resting
+const COAST_MS = 250; // a page that scrolled this lately, after a finger left it, is still moving
 const ARROWS = {
   ArrowRight: [1, 0],
   ArrowLeft: [-1, 0],
@@ -16,7 +18,18 @@ function pixelOf(svg, event) {
 }
 
 const wandered = (from, to) =>
-  Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) > SLOP;
+  Math.hypot(to.clientX - from.clientX, to.clientY - from.clientY) >
+  SLOP[to.pointerType || "mouse"];
+
+// A touch that stops a flick is meant for the page, and not for whatever is passing under it.
+let [liftedAt, coastedAt] = [-Infinity, -Infinity];
+const stopsFlick = (press) =>
+  press.pointerType === "touch" && press.timeStamp - coastedAt < COAST_MS;
+function noteScroll({ timeStamp }) {
+  if (timeStamp - Math.max(liftedAt, coastedAt) < COAST_MS) coastedAt = timeStamp;
+}
+addEventListener("touchend", ({ timeStamp }) => (liftedAt = timeStamp), true);
+addEventListener("scroll", noteScroll, true);
 
 // `goTo` is given a pixel of the picture, and `step` a number of places to the right and up.
 export function makeGrip(svg, { kind, goTo, step }) {
@@ -33,7 +46,7 @@ export function makeGrip(svg, { kind, goTo, step }) {
   // The mark keeps its place under the pointer, so taking hold of it moves nothing.
   node.addEventListener("pointerdown", (event) => {
     const { x, y } = pixelOf(svg, event);
-    if (event.button === 0) hold(event, { x: centre.x - x, y: centre.y - y });
+    if (event.button === 0 && !stopsFlick(event)) hold(event, { x: centre.x - x, y: centre.y - y });
   });
   node.addEventListener("pointermove", (event) => {
     if (held?.press.pointerId !== event.pointerId) return;
@@ -70,12 +83,13 @@ export function makeGrip(svg, { kind, goTo, step }) {
 export function pressesOn(svg, activeGrip) {
   let touch;
   svg.addEventListener("pointerdown", (event) => {
-    if (event.pointerType === "touch") touch = event;
+    if (event.pointerType === "touch") touch = stopsFlick(event) ? null : event;
     else if (event.button === 0) activeGrip()?.jumpTo(event);
   });
   svg.addEventListener("pointerup", (event) => {
-    const tapped = touch?.pointerId === event.pointerId && !wandered(touch, event);
-    if (tapped) activeGrip()?.goTo(pixelOf(svg, event));
+    const brief =
+      touch?.pointerId === event.pointerId && event.timeStamp - touch.timeStamp < TAP_MS;
+    if (brief && !wandered(touch, event)) activeGrip()?.goTo(pixelOf(svg, event));
     touch = null;
   });
 }

@@ -30,13 +30,10 @@ export function makePanel(moveTo) {
   }
 
   function step(right, up) {
-    const steps = view.axes.length > 1 ? [right, up] : [right + up];
-    moveTo(
-      indexOf(
-        view,
-        placesOf(view, index).map((place, k) => place + steps[k]),
-      ),
-    );
+    const runsDown = directions()[0] === "y" && panel.pixels[0][1] > panel.pixels[0][0];
+    const steps = view.axes.length > 1 ? [right, up] : [runsDown ? right - up : right + up];
+    const places = placesOf(view, index).map((place, k) => place + steps[k]);
+    moveTo(indexOf(view, places));
   }
 
   // Most marks outlast a change of setting, and laying out new text is what takes a browser time.

@@ -82,16 +82,16 @@ export function nearest(values, target) {
   return distances.indexOf(Math.min(...distances));
 }
 
+// The place of a label, or of the closest number; or -1 if the text is neither.
+export function placeNear(labels, text) {
+  const place = placeAmong(labels, text);
+  return place < 0 ? nearest(labels.map(plainNumber), plainNumber(text)) : place;
+}
+
 // The index of the position with these labels, or of the closest one.
 export function indexNear(view, texts) {
-  const places = view.axes.map(({ labels }, k) => {
-    const place = placeAmong(labels, texts[k]);
-    if (place >= 0) return place;
-    const number = plainNumber(texts[k]);
-    return Number.isNaN(number)
-      ? placesOf(view, view.index)[k]
-      : nearest(labels.map(plainNumber), number);
-  });
+  const near = view.axes.map(({ labels }, k) => placeNear(labels, texts[k]));
+  const places = placesOf(view, view.index).map((start, k) => (near[k] < 0 ? start : near[k]));
   return indexOf(view, places);
 }
 

@@ -20,7 +20,6 @@ export function mountAll(name, mount) {
 
 // A custom element hears when it joins the page and when it leaves, wherever the host puts scripts.
 export function defineOutput(tag, css, mount) {
-  if (customElements.get(tag)) return;
   document.head.append(element("style", {}, css));
   class Output extends HTMLElement {
     connectedCallback() {
