@@ -58,9 +58,9 @@ def test_the_column_is_centred_the_picture_is_wider_and_paper_gets_only_the_less
     page.emulate_media(media="print")
     expect(page.locator("header:visible, nav:visible, .fl-folded:visible")).to_have_count(0)
     expect(page.locator("h1")).to_be_visible()
-    printed = page.locator("main").inner_text()
-    assert all(one.choices[-1] in printed for one in practice.check("imputation").round.problems)
-    expect(page.locator(".fl-still ol:visible[type=A]")).to_have_count(len(practice.CHECKS[1]))
+    printed, problems = page.locator("main").inner_text(), practice.CHECKS["imputation"]
+    assert all(one.choices[-1] in printed for one in problems)
+    expect(page.locator(".fl-still ol:visible[type=A]")).to_have_count(len(problems))
 
 
 def test_a_reload_keeps_the_readers_place_and_a_teacher_puts_every_question_back(visit, page):

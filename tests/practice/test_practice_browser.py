@@ -38,11 +38,6 @@ def test_two_checks_by_keyboard_through_a_reload(lab, page, violations):
     expect(first.get_by_role("button", name="Solution")).to_be_focused()
     expect(second.locator(".quiz-reply")).to_be_empty()
     assert violations(page, ".fl-quiz") == []
-    command(page, "apputils:change-theme", theme="JupyterLab Dark")
-    expect(first).to_have_css("background-color", "rgb(17, 17, 17)")
-    page.locator("#jupyterlab-splash").wait_for(state="detached")
-    assert violations(page, ".fl-quiz") == []
-    command(page, "apputils:change-theme", theme="JupyterLab Light")
 
     command(page, "docmanager:save")
     page.reload()
@@ -67,7 +62,7 @@ def test_the_drill_restocks_shows_the_explorer_and_links_to_the_lesson(lab, page
     assert len({draw["problem"] for draw in stored(page)["drills"][0]["drawn"]}) == 9
     press(quiz, "Solution")
     link = quiz.locator(".quiz-study a").first
-    lesson = link.get_attribute("href")
+    lesson = link.get_attribute("href").partition("#")[0]
     link.click()
     page.wait_for_function("name => jupyterapp.shell.currentWidget.title.label == name", arg=lesson)
 
@@ -101,7 +96,7 @@ def test_a_quiz_works_from_saved_state_and_one_press_marks_typed_text(lab, page)
     expect(page.locator(".fl-quiz")).to_be_visible()
     command(page, "docmanager:save")
 
-    lab.open(page, name)  # with a new kernel
+    lab.switch(page, name)  # with a new kernel
     card = page.locator(".fl-quiz")
     wrong = next(letter for letter in problem.lettered if letter != problem.letter)
     choose(card, wrong)

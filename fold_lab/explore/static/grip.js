@@ -3,7 +3,7 @@ import { element } from "../../show/static/dom.js";
 
 const SLOP = { mouse: 4, pen: 4, touch: 10 }; // screen pixels that a press may wander and still be a tap
 const TAP_MS = 500; // a finger that stays for longer is resting
-const COAST_MS = 250; // a page that scrolled this lately, after a finger left it, is still moving
+const COAST_MS = 250; // a page that scrolled this lately is still moving
 const ARROWS = {
   ArrowRight: [1, 0],
   ArrowLeft: [-1, 0],
@@ -22,14 +22,13 @@ const wandered = (from, to) =>
   SLOP[to.pointerType || "mouse"];
 
 // A touch that stops a flick is meant for the page, and not for whatever is passing under it.
-let [liftedAt, coastedAt] = [-Infinity, -Infinity];
-const stopsFlick = (press) =>
-  press.pointerType === "touch" && press.timeStamp - coastedAt < COAST_MS;
-function noteScroll({ timeStamp }) {
-  if (timeStamp - Math.max(liftedAt, coastedAt) < COAST_MS) coastedAt = timeStamp;
+let [flicked, stopsFlick, scrolledAt] = [false, false, 0];
+function notePress({ timeStamp }) {
+  [flicked, stopsFlick] = [false, flicked && timeStamp - scrolledAt < COAST_MS];
 }
-addEventListener("touchend", ({ timeStamp }) => (liftedAt = timeStamp), true);
-addEventListener("scroll", noteScroll, true);
+addEventListener("pointerdown", notePress, true);
+addEventListener("pointercancel", () => (flicked = true), true); // the page has taken the finger
+addEventListener("scroll", ({ timeStamp }) => (scrolledAt = timeStamp), true);
 
 // `goTo` is given a pixel of the picture, and `step` a number of places to the right and up.
 export function makeGrip(svg, { kind, goTo, step }) {
@@ -46,7 +45,7 @@ export function makeGrip(svg, { kind, goTo, step }) {
   // The mark keeps its place under the pointer, so taking hold of it moves nothing.
   node.addEventListener("pointerdown", (event) => {
     const { x, y } = pixelOf(svg, event);
-    if (event.button === 0 && !stopsFlick(event)) hold(event, { x: centre.x - x, y: centre.y - y });
+    if (event.button === 0 && !stopsFlick) hold(event, { x: centre.x - x, y: centre.y - y });
   });
   node.addEventListener("pointermove", (event) => {
     if (held?.press.pointerId !== event.pointerId) return;
@@ -83,7 +82,7 @@ export function makeGrip(svg, { kind, goTo, step }) {
 export function pressesOn(svg, activeGrip) {
   let touch;
   svg.addEventListener("pointerdown", (event) => {
-    if (event.pointerType === "touch") touch = stopsFlick(event) ? null : event;
+    if (event.pointerType === "touch") touch = stopsFlick ? null : event;
     else if (event.button === 0) activeGrip()?.jumpTo(event);
   });
   svg.addEventListener("pointerup", (event) => {
