@@ -2,6 +2,4 @@
 
 Read `investigation` first. A *probe* is one such change, and its *control* the same call without
 it. `rounds` probes the function's arguments, and `outside` the variables that it reads besides.
-
-Only `api` and `reports` load with the package. The rest needs pandas, and loads on first use.
 """

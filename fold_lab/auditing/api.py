@@ -1,10 +1,13 @@
-"""The public functions. Their imports are inside them, to keep pandas out of `import fold_lab`."""
+"""The public functions."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from . import wording  # noqa: F401  (it teaches the reports to display)
+from . import wording  # noqa: F401  (it teaches reports to display)
+from .inputs import Sides
+from .investigation import investigate
 from .reports import Audit, SplitCheck
+from .split import check
 
 
 def audit(
@@ -18,9 +21,8 @@ def audit(
     """Change only the held-out rows, and watch the output that must not move.
 
     `prepare(X_train, X_valid, y_train, y_valid)` returns `(Z_train, Z_valid)`. It is handed copies,
-    many times over. The tables, numbers and fitted objects that it reads besides its arguments are
-    examined too, and left as they were; `trust` names those that you know to come from elsewhere.
-    An error on the untouched input is passed on as it is.
+    many times over. What it reads besides its arguments is put to the test too, or else makes the
+    verdict "inconclusive"; `trust` names the variables that owe nothing to the held-out rows.
 
     >>> import numpy as np
     >>> x = np.array([1.0, 2.0, 6.0, 3.0])
@@ -30,9 +32,6 @@ def audit(
     >>> report.verdict, report.kinds
     ('leak', ('predictors',))
     """
-    from .inputs import Sides
-    from .investigation import investigate
-
     return investigate(prepare, Sides(X_train, X_valid, y_train, y_valid), trust)
 
 
@@ -66,6 +65,4 @@ def check_split(
     >>> check.verdict, check.shared_groups
     ('leak', ('p2',))
     """
-    from .split import check
-
     return check(X_train, X_valid, groups_train, groups_valid)

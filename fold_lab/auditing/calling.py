@@ -28,12 +28,10 @@ class OutOfCalls(Exception):
 
 
 class Caller:
-    def __init__(
-        self, prepare: Callable[..., Any], has_labels: bool, on_call: Callable[[], Any]
-    ) -> None:
+    def __init__(self, prepare: Callable[..., Any], has_labels: bool, progress: Any) -> None:
         self.argument_count = count_arguments(prepare, has_labels)
         self.surroundings = Surroundings(prepare)
-        self.on_call = on_call
+        self.progress = progress
         self.calls = 0
 
     def call(self, sides: Sides, single_precision: bool, outside: Replacements = ()) -> Result:
@@ -41,7 +39,7 @@ class Caller:
         if self.calls == MAX_CALLS:
             raise OutOfCalls
         self.calls += 1
-        self.on_call()
+        self.progress.update()
         arguments = deepcopy(sides[: self.argument_count])
         with self.surroundings.borrowed(outside) as prepare:
             pair = prepare(*arguments)

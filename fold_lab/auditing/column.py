@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .containers import codes_of
-from .meanings import Meaning, meaning_of
+from .meanings import meaning_of
 
 Family = Literal["continuous", "whole", "other"]
 Novel = dict[str, Any]  # for each kind of value by name, some values that the column lacks
@@ -31,8 +31,9 @@ class Column:
         self.holds_dates = meaning.values.dtype.kind == "M"
         gaps = np.flatnonzero(self.ranks < 0)
         self.has_gaps = len(gaps) > 0
-        self.picks = _observed_picks(self.ranks, order)
-        self.family, novel = _novel_as_written(meaning, distinct)
+        self.picks = _observed_picks(self.ranks, order, len(train))
+        self.family, novel = _novel(meaning.values, distinct)
+        novel = {name: list(map(meaning.write, values)) for name, values in novel.items()}
         if self.has_gaps:
             self.picks["gap"] = gaps[:1]
         elif _takes_gaps(pooled):
@@ -59,14 +60,17 @@ def _ranked(values: Any) -> tuple[np.ndarray, Any, np.ndarray]:
     return ranks, ordered[is_new], order
 
 
-def _observed_picks(ranks: np.ndarray, order: np.ndarray) -> dict[str, np.ndarray]:
+def _observed_picks(ranks: np.ndarray, order: np.ndarray, cut: int) -> dict[str, np.ndarray]:
     order = order if len(order) else np.arange(len(ranks))
     counts = np.bincount(ranks + 1)[ranks[order] + 1]
+    in_training = order[order < cut] if order.min() < cut else order
     third = -(-len(order) // 3)
     return {
         "ordered": order,
         "high": order[-third:][::-1],
         "low": order[:third],
+        "first": in_training[:1],
+        "last": in_training[-1:],
         "rarest": order[[counts.argmin()]],
         "commonest": order[[counts.argmax()]],
     }
@@ -76,11 +80,6 @@ def _extended(pooled: Any, novel: list[Any]) -> Any:
     if isinstance(pooled, np.ndarray):
         return np.concatenate([pooled, np.array(novel, dtype=pooled.dtype)])
     return pd.concat([pd.Series(pooled), pd.Series(novel, dtype=pooled.dtype)]).array
-
-
-def _novel_as_written(meaning: Meaning, distinct: Any) -> tuple[Family, Novel]:
-    family, novel = _novel(meaning.values, distinct)
-    return family, {name: list(map(meaning.write, values)) for name, values in novel.items()}
 
 
 def _pooled(train: pd.Series, valid: pd.Series) -> Any:

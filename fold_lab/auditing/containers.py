@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from .._engine.inputs import frames
-from .._engine.inputs.other_frames import as_narwhals, like_narwhals
+from .._engine.inputs.other_frames import as_narwhals
 
 
 def as_frame(data: Any) -> pd.DataFrame:
@@ -72,6 +73,14 @@ def like(original: Any, columns: Sequence[Any], names: pd.Index, index: pd.Index
     return values.tolist()
 
 
+def like_narwhals(original: Any, frame: nw.DataFrame[Any]) -> Any:
+    """The frame as the series, lazy frame or frame that the original is."""
+    wrapped = nw.from_native(original, allow_series=True)
+    if isinstance(wrapped, nw.Series):
+        return frame[:, 0].to_native()
+    return (frame.lazy() if isinstance(wrapped, nw.LazyFrame) else frame).to_native()
+
+
 def _side_by_side(columns: Sequence[Any], index: pd.Index) -> pd.DataFrame:
     """pandas is slow to add columns one by one, so numbers of one type go in as a block."""
     alike, others = defaultdict(list), {}
@@ -114,6 +123,8 @@ def _holds_records(data: Any) -> bool:
 
 def codes_of(column: Any, sort: bool = False) -> tuple[np.ndarray, Any]:
     """Each entry's place among the distinct values (−1 for a gap), and those values."""
+    if type(column) is pd.arrays.NumpyExtensionArray:  # pandas 2.2 warns of these
+        column = column.to_numpy()
     try:
         return pd.factorize(column, sort=sort)
     except TypeError:  # entries that cannot be hashed or ordered

@@ -16,6 +16,7 @@ from .probes import Plan, Probe, added_rows, mirrored
 from .reports import Evidence, Kind
 from .row_maker import RowMaker
 
+SIDES = "training", "held-out"
 REPEATS = 4  # of both calls behind a piece of evidence; a coin toss seldom survives as many
 
 
@@ -29,7 +30,7 @@ class ControlRun(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """What a probe moved, in the order that `Experiment.record` takes."""
+    """What a probe moved, and the two calls that show it."""
 
     move: Move
     probe: Probe
@@ -43,6 +44,7 @@ class Findings:
     doubts: list[str] = field(default_factory=list)  # reasons not to give an all-clear
     tried: list[Probe] = field(default_factory=list)
     refused: list[tuple[str, str]] = field(default_factory=list)
+    unexplained: list[str] = field(default_factory=list)  # outside variables
     trusted: list[str] = field(default_factory=list)
     output_responded: bool = False
     looks_back: bool = False
@@ -81,24 +83,21 @@ class Experiment:
         self.findings.tried.append(probe._replace(plan=Plan()))  # the rows need not be kept
         return result
 
-    def record(
-        self, kind: Kind, move: Move, probe: Probe, after: Result, control: ControlRun
-    ) -> None:
+    def record(self, kind: Kind, effect: Effect) -> None:
         if self.found(kind):
             return
         for _ in range(REPEATS):
-            self.repeat(control)
-            self.repeat(ControlRun(probe.plan, after))
-        self.findings.evidence[kind] = Evidence(kind, probe.change + self.remark, *move)
+            self.repeat(effect.control)
+            self.repeat(ControlRun(effect.probe.plan, effect.after))
+        change = effect.probe.change + self.remark
+        self.findings.evidence[kind] = Evidence(kind, change, *effect.move)
 
     def repeat(self, earlier: ControlRun) -> None:
         try:
             again = self.run(earlier.plan)
         except Refused as error:
             raise Unrepeatable(f" (the second was {error})") from None
-        for side, before, after in zip(
-            ("training", "held-out"), earlier.result, again, strict=True
-        ):
+        for side, before, after in zip(SIDES, earlier.result, again, strict=True):
             # Stricter, or noise near the tolerance could pass here and be blamed on a probe.
             if moved(before, after, side, strictness=10):
                 raise Unrepeatable(f" for the {side} rows")
@@ -129,21 +128,21 @@ class Experiment:
         turned = (apart(o.values, o.values[::-1], o.tolerance).any() for o in outputs)
         return bool(outputs) and not any(turned)
 
-    @cached_property
-    def may_keep_places(self) -> bool:
+    def keeps_places(self, probe: Probe) -> bool:
         """A lead, such as `shift(-1)`, is not mirrored, yet it leaves each row where it was."""
-        batch = added_rows(self.x, self.y)
-        return all(
-            self.keeps_places(batch.plan(x), batch.kept) for x in (batch.base, batch.control)
-        )
+        return self._keeps_usual_places and self._sorts_nothing(probe.plan, probe.kept)
 
-    def keeps_places(self, plan: Plan, kept: int) -> bool:
-        """If the first rows can be made high or low and the later output stays, nothing sorts."""
+    @cached_property
+    def _keeps_usual_places(self) -> bool:
+        batch = added_rows(self.x, self.y)
+        plans = map(batch.plan, (batch.base, batch.control))
+        return all(self._sorts_nothing(plan, batch.kept) for plan in plans)
+
+    def _sorts_nothing(self, plan: Plan, kept: int) -> bool:
+        """The first rows can be made high or low, and the later output stays."""
         assert plan.x is not None
-        before = self.run(plan).valid
-        changed = (
-            self.x.filled(plan.x, v, self.x.every_column, slice(kept)) for v in ("high", "low")
-        )
+        x, before = self.x, self.run(plan).valid
+        changed = (x.filled(plan.x, v, x.every_column, slice(kept)) for v in ("high", "low"))
         outputs = (self.run(plan._replace(x=picks)).valid for picks in changed)
         moves = (rows_moved(before, after)[kept:].any() for after in outputs)
         return len(before) == plan.x.shape[1] and not any(moves)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -89,16 +90,9 @@ def count_arguments(prepare: Callable[..., Any], has_labels: bool) -> int:
         signature = inspect.signature(prepare)
     except ValueError:  # compiled code need not have one
         return 4
-
-    def takes(count: int) -> bool:
-        try:
-            signature.bind(*range(count))
-        except TypeError:
-            return False
-        return True
-
     open_ended = any(p.kind is p.VAR_POSITIONAL for p in signature.parameters.values())
     for count in (4, 2) if has_labels or open_ended else (2, 4):
-        if takes(count):
+        with suppress(TypeError):
+            signature.bind(*range(count))
             return count
     raise ValueError(f"The function takes {signature}. Give a function {CONTRACT}.")

@@ -1,22 +1,28 @@
 """One audit, from the first call to the report."""
 
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from .calling import MAX_CALLS, Caller, OutOfCalls, Refused
+from .containers import take_rows
 from .experiment import ControlRun, Experiment, Findings, Unrepeatable
 from .inputs import Sides, read_names, require_a_label_for_each_row
+from .outside.borrowing import Surroundings
 from .outside.examining import examine_outside
 from .probes import Plan
 from .reports import Audit
-from .rounds import predictors
-from .rounds.schedule import probe_arguments
-from .sampling import sample_of
+from .rounds import predictors, probe_arguments
+from .row_maker import RowMaker
 from .second_opinion import reconsider
 
+LONG = 10_000  # rows
+RUNS, RUN_LENGTH = 20, 50  # of neighbouring rows on each side, to keep patients and series together
+MAX_CATEGORIES = 500
 UNREPEATABLE = (
     "The same input gave two different outputs{}, so the function is random or remembers earlier "
     "calls. Fix its seed and create its scalers and encoders inside it, then audit it again."
@@ -31,7 +37,7 @@ def investigate(prepare: Callable[..., Any], sides: Sides, trust: Iterable[str])
     require_a_label_for_each_row(sides)
     names, findings = read_names(trust), Findings()
     with tqdm(desc="Auditing", unit=" calls", delay=2, leave=False) as progress:
-        caller = Caller(prepare, sides.y_train is not None, progress.update)
+        caller = Caller(prepare, sides.y_train is not None, progress)
         experiment = Experiment(caller, sides, findings)
         try:
             _probe(experiment, names)
@@ -45,7 +51,10 @@ def investigate(prepare: Callable[..., Any], sides: Sides, trust: Iterable[str])
 
 
 def _probe(experiment: Experiment, trust: list[str]) -> None:
-    first = experiment.caller.call(experiment.sides, experiment.x.single_precision)
+    caller, modules = experiment.caller, len(sys.modules)
+    first = caller.call(experiment.sides, experiment.x.single_precision)
+    if len(sys.modules) > modules:  # it has imported more for itself
+        caller.surroundings = Surroundings(caller.surroundings.function)
     untouched = ControlRun(Plan(), first)
     experiment.repeat(untouched)
     shorter = _on_fewer_rows(experiment)
@@ -59,14 +68,30 @@ def _probe(experiment: Experiment, trust: list[str]) -> None:
 
 
 def _on_fewer_rows(experiment: Experiment) -> Experiment:
-    """The same experiment on a sample, if the table is long and the function accepts one."""
-    if sample := sample_of(experiment):
-        remark = ", in a sample of the rows,"
-        shorter = Experiment(experiment.caller, sample, experiment.findings, remark=remark)
-        with suppress(Refused):
-            if all(map(len, shorter.run(Plan()))):
-                return shorter
+    """A leak is a property of the code, so most probes of a long table need only a sample."""
+    x, y, sides = experiment.x, experiment.y, experiment.sides
+    if len(x.train) + len(x.valid) <= LONG or (not y and sides.y_train is not None):
+        return experiment
+    rows = [_sample([x, y] if y else [x], side) for side in (x.train, x.valid)] * 2
+    sample = (s if s is None else take_rows(s, r) for s, r in zip(sides, rows, strict=True))
+    remark = ", in a sample of the rows,"
+    shorter = Experiment(experiment.caller, Sides(*sample), experiment.findings, remark=remark)
+    with suppress(Refused):
+        if all(map(len, shorter.run(Plan()))):
+            return shorter
     return experiment
+
+
+def _sample(makers: list[RowMaker], side: np.ndarray) -> np.ndarray:
+    """Some runs of rows; and for each column its extremes, a gap, and every category."""
+    starts = np.linspace(0, max(len(side) - RUN_LENGTH, 0), RUNS).astype(int)
+    rows = [np.add.outer(starts, np.arange(min(RUN_LENGTH, len(side)))).ravel()]
+    for column in (column for maker in makers for column in maker.columns):
+        ranks = column.ranks[side]
+        rows.append(np.array([ranks.argmin(), ranks.argmax()]))
+        if ranks.max() < MAX_CATEGORIES:
+            rows.append(np.unique(ranks, return_index=True)[1])
+    return np.unique(np.concatenate(rows))
 
 
 def _report(experiment: Experiment) -> Audit:
@@ -76,11 +101,12 @@ def _report(experiment: Experiment) -> Audit:
         evidence.pop("refit", None)
     return Audit(
         evidence=tuple(evidence[kind] for kind in sorted(evidence)),
-        reason="" if evidence or not findings.doubts else findings.doubts[0],
+        doubt="" if evidence or not findings.doubts else findings.doubts[0],
+        unexplained=() if evidence else tuple(dict.fromkeys(findings.unexplained)),
         tried=tuple(probe.change for probe in findings.tried),
         refused=tuple(findings.refused),
         had_labels=experiment.y is not None,
         calls=experiment.caller.calls,
         looks_back=findings.looks_back and "labels" in evidence,
-        trusted=tuple(findings.trusted),
+        trusted=tuple(dict.fromkeys(findings.trusted)),
     )

@@ -51,9 +51,8 @@ def possible_group(x: RowMaker) -> int | None:
     """A column like a patient's number."""
     for j, column in enumerate(x.columns):
         train, valid = column.ranks[x.train], column.ranks[x.valid]
-        if column.family == "continuous" or column.has_gaps or _is_time(x, j):
-            continue
-        if could_be_patients(train, valid):
+        is_a_code = not (column.family == "continuous" or column.has_gaps or _is_time(x, j))
+        if is_a_code and could_be_patients(train, valid):
             return j
     return None
 

@@ -11,7 +11,6 @@ import pandas as pd
 from scipy import sparse
 
 from .containers import as_frame, codes_of
-from .reports import some
 
 DOUBLE, SINGLE = 1e-6, 1e-4  # a smaller move than this share of a column's range is rounding
 LAST_BITS = 16  # and so is a move of this many steps from one float to the next
@@ -148,14 +147,11 @@ def moved_in_any_order(before: Output, after: Output, side: str) -> Move | None:
     """As `moved`, but the same rows in another order are no move: a sort may break ties anyhow."""
     move = moved(before, after, side)
     if move and before.names.equals(after.names) and len(before) == len(after):
-        return move if lost(before, after) or lost(after, before) else _recount(before, after, move)
+        if lost(before, after) or lost(after, before):
+            return move
+        a, b = (np.sort(output.values, axis=0) for output in (before, after))
+        return move if apart(a, b, before.tolerance).any() else None  # as often as before?
     return move
-
-
-def _recount(before: Output, after: Output, move: Move) -> Move | None:
-    """The same distinct rows may still occur other numbers of times."""
-    a, b = (np.sort(output.values, axis=0) for output in (before, after))
-    return move if apart(a, b, before.tolerance).any() else None
 
 
 def lost(before: Output, after: Output) -> bool:
@@ -180,19 +176,6 @@ def _holds(output: Output, row: np.ndarray, tolerance: np.ndarray) -> bool:
     return bool((~apart(output.values[candidates], row, tolerance).any(axis=1)).any())
 
 
-def agree_by_label(before: Output, after: Output, labels: pd.Index) -> bool:
-    """Whether both have some of these row labels, and agree wherever they do."""
-    if not (before.names.equals(after.names) and before.index.is_unique and after.index.is_unique):
-        return False
-    if isinstance(before.index, pd.RangeIndex):  # positions, which say nothing of identity
-        return False
-    rows = np.flatnonzero(before.index.isin(labels))
-    others = after.index.get_indexer(before.index[rows])
-    if not len(rows) or (others < 0).any():
-        return False
-    return not apart(before.values[rows], after.values[others], before.tolerance).any()
-
-
 def _other_columns(before: Output, after: Output, side: str) -> Move | None:
     old, new = before.names, after.names
     if old.equals(new):
@@ -200,9 +183,8 @@ def _other_columns(before: Output, after: Output, side: str) -> Move | None:
     gone, come = old[~old.isin(new)].tolist(), new[~new.isin(old)].tolist()
     if isinstance(old, pd.RangeIndex) or (len(old) != len(new) and not gone and not come):
         return Move(f"the number of {side} columns", len(old), len(new))
-    if gone:
-        return Move(f"{side} column {some(gone[:1])}", "present", "absent")
-    if come:
-        return Move(f"{side} column {some(come[:1])}", "absent", "present")
+    if gone or come:
+        states = ("present", "absent") if gone else ("absent", "present")
+        return Move(f"{side} column {(gone or come)[0]!r}", *states)
     j = int(np.argmax(old != new))
     return Move(f"the name of {side} column {j}", str(old[j]), str(new[j]))

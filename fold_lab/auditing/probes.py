@@ -48,6 +48,9 @@ class Probe(NamedTuple):
     value: str = ""
     columns: np.ndarray = np.arange(0)
 
+    def remarking(self, remark: str) -> "Probe":
+        return self._replace(change=self.change + remark)
+
 
 class Batch(NamedTuple):
     """Held-out rows whose first `kept` are left alone. The rest are there to be changed."""
@@ -61,6 +64,9 @@ class Batch(NamedTuple):
 
     def plan(self, x: Picks | None = None) -> Plan:
         return Plan(self.control if x is None else x, self.y, self.x_train)
+
+    def of_kept_rows(self) -> "Batch":
+        return self._replace(base=self.control)
 
     def kept_alone(self) -> Plan:
         y = None if self.y is None else self.y[:, : self.kept]
@@ -98,25 +104,22 @@ def replaced_rows(x: RowMaker, y: RowMaker | None) -> Batch:
 
 
 def added_rows(
-    x: RowMaker,
-    y: RowMaker | None,
-    times: int = 1,
-    max_cells: int = 0,
-    unusual: tuple[str, np.ndarray] | None = None,
+    x: RowMaker, y: RowMaker | None, times: int = 1, max_cells: int = 0, kept: Picks | None = None
 ) -> Batch:
-    """The held-out rows, then more rows than the data has: enough to carry a median or a count.
-
-    The control repeats the kept rows. With `unusual`, a kind of value and some columns, those end
-    in a row that holds it: a gap, say, shows up a fill value that the real rows happen not to need.
-    """
-    kept = x.valid if unusual is None else np.append(x.valid, x.valid[-1])
-    total = len(x.train) + len(kept)
+    """The held-out rows, or other `kept` ones; then more rows than the data has, which is enough to
+    carry a median or a count. The control repeats the kept rows."""
+    kept = x.copies(x.valid) if kept is None else kept
+    count, total = kept.shape[1], len(x.train) + kept.shape[1]
     added = max(total + 1, min(times * max(total, 25), max_cells // max(len(x.columns), 50)))
     training = np.resize(x.train, added)
-    head = x.copies(kept) if unusual is None else x.filled(x.copies(kept), *unusual, [-1])
-    control = head[:, np.arange(len(kept) + added) % len(kept)]
-    labels = copied(x, y, np.append(kept, training)).y
-    return Batch(x, control, np.hstack([head, x.copies(training)]), labels, len(kept))
+    control = kept[:, np.arange(count + added) % count]
+    labels = copied(x, y, np.append(np.resize(x.valid, count), training)).y
+    return Batch(x, control, np.hstack([kept, x.copies(training)]), labels, count)
+
+
+def with_unusual_row(x: RowMaker, value: str, columns: np.ndarray) -> Picks:
+    """The held-out rows, and one more. A gap in it shows up a fill that they happen not to need."""
+    return x.filled(x.copies(np.append(x.valid, x.valid[-1])), value, columns, [-1])
 
 
 def same_gaps(x: RowMaker, probe: Picks, control: Picks) -> Picks:
@@ -140,9 +143,8 @@ def relabelled(y: RowMaker, control: Plan, shares: np.ndarray | None = None) -> 
         # Missing labels stay missing: leaving out rows that cannot be scored is no leak.
         new = np.where(y.gaps(old), old, new)
         if not np.array_equal(new, old):
-            yield Probe(
-                f"{added}replacing the held-out labels with {what}", control._replace(y=new)
-            )
+            change = f"{added}replacing the held-out labels with {what}"
+            yield Probe(change, control._replace(y=new))
 
 
 def mirrored(x: RowMaker, y: RowMaker | None, layout: Layout) -> tuple[Plan, Plan]:

@@ -23,13 +23,22 @@ class Audit(Displayed):
     """One piece of evidence for each kind of leak, or the `reason` why there is no telling."""
 
     evidence: tuple[Evidence, ...]
-    reason: str
+    doubt: str  # about the probes themselves
+    unexplained: tuple[str, ...]  # outside variables that no experiment could clear
     tried: tuple[str, ...]
     refused: tuple[tuple[str, str], ...]  # a change, and the error that it caused
     had_labels: bool
     calls: int
     looks_back: bool  # the only labels that reach a row's output are those of earlier rows
-    trusted: tuple[str, ...]  # outside variables in which no trace of a held-out row was found
+    trusted: tuple[str, ...]  # those that were named in `trust`, or taken for other cases
+
+    @property
+    def reason(self) -> str:
+        if not self.unexplained:
+            return self.doubt
+        names = ", ".join(map(repr, self.unexplained))
+        outside = f"The function reads {names} from outside, and no experiment can clear that."
+        return f"{outside} {self.doubt}".strip()
 
     @property
     def verdict(self) -> Literal["leak", "none found", "inconclusive"]:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from .._engine.inputs.frames import is_other_frame
-from .._engine.inputs.other_frames import as_narwhals, like_narwhals
+from .._engine.inputs.other_frames import as_narwhals
 from .column import Column, Family
-from .containers import like
+from .containers import like, like_narwhals
 from .inputs import read_pair
 from .reports import some
 

@@ -1,18 +1,21 @@
-"""Sound code that the probes would accuse: it looks back in time, stays within a patient's rows, or
-shares a random generator between the sides. Probing again, with that allowed for, settles it.
+"""Sound code that the probes would accuse: it looks back in time, or stays within a patient's rows.
+Probing again, with that allowed for, settles it.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from .calling import OutOfCalls, Refused
-from .draws import may_draw, restarting_generators
+from .containers import codes_of, has_labels
 from .experiment import Experiment, Findings
-from .groups import groups_beside_x, stays_within
-from .layout import Layout, possible_group, possible_times
+from .layout import Layout, could_be_patients, possible_group, possible_times
+from .outputs import count_lost, moved
 from .probes import Plan
-from .rounds.schedule import probe_arguments
+from .rounds import probe_arguments
 from .weighing import other_rows_moved
 
 BY_TIME = (
@@ -25,31 +28,37 @@ BY_GROUP = (
     "sound if all those rows are at hand when you predict, and a look into the future if they are "
     "not. To settle it, sum each group up in one row, or use only its earlier rows."
 )
-BY_DRAWS = (
-    "The held-out values decide how many random numbers are drawn, which moves the draws that "
-    "follow; nothing else moved. Give each side and each column its own seeded generator, then "
-    "audit it again."
-)
+IF_TIME = " If that column is a time instead, give it a name such as 'year'."
+MAX_COLUMNS = 20  # of an outside table, in which to look for patients
 
 
 def reconsider(experiment: Experiment) -> None:
     """Withdraw an accusation that rests on made-up rows which could never occur."""
     if not experiment.found("predictors", "refit"):
         return
-    x, evident = experiment.x, experiment.layout
-    group = possible_group(x)
+    with suppress(OutOfCalls, Refused):
+        if (doubts := _explanation(experiment)) is not None:
+            experiment.findings.evidence.pop("predictors", None)
+            experiment.findings.evidence.pop("refit", None)
+            experiment.findings.doubts[:] = doubts
+
+
+def _explanation(experiment: Experiment) -> list[str] | None:
+    """The doubts that remain, if anything accounts for what moved."""
+    x, evident, group = experiment.x, experiment.layout, possible_group(experiment.x)
     times = tuple(j for j in possible_times(x) if j != group)
-    with suppress(OutOfCalls):
-        if set(times) - set(evident.times) and _is_clean(experiment, Layout(times)):
-            _withdraw(experiment, BY_TIME.format(x.named(times)))
-        elif group is not None and _is_clean(experiment, Layout(evident.times, group)):
-            _judge_groups(experiment, group)
-        elif name := _group_beside_x_that_explains(experiment):
-            _withdraw(experiment, BY_GROUP.format(name))
-        elif may_draw(experiment.caller.surroundings):
-            with restarting_generators(experiment.caller.surroundings):
-                if _is_clean(experiment, evident):
-                    _withdraw(experiment, BY_DRAWS)
+    if set(times) - set(evident.times) and _is_clean(experiment, Layout(times)):
+        return [BY_TIME.format(x.named(times))]
+    if group is not None and _is_clean(experiment, Layout(evident.times, group)):
+        patients = np.unique(x.columns[group].ranks[x.valid])
+        is_summed_up = len(experiment.run(Plan()).valid) == len(patients)
+        as_time = IF_TIME if group in possible_times(x) else ""
+        return [] if is_summed_up else [BY_GROUP.format(x.named([group])) + as_time]
+    for name, labels in _labellings(experiment) if has_labels(experiment.sides.X_valid) else ():
+        train, valid = np.split(codes_of(labels)[0], [len(x.train)])
+        if could_be_patients(train, valid) and _stays_within(experiment, valid):
+            return [BY_GROUP.format(name)]
+    return None
 
 
 def _is_clean(experiment: Experiment, layout: Layout) -> bool:
@@ -60,43 +69,34 @@ def _is_clean(experiment: Experiment, layout: Layout) -> bool:
     return not again.found("predictors", "refit") and not again.findings.doubts
 
 
-def _group_beside_x_that_explains(experiment: Experiment) -> str | None:
-    named = groups_beside_x(experiment)
-    return next((name for name, groups in named if stays_within(experiment, groups)), None)
+def _labellings(experiment: Experiment) -> Iterator[tuple[str, Any]]:
+    """Where patients may be named, other than in a column of X."""
+    index = experiment.x.frames[0].index.append(experiment.x.frames[1].index)
+    for level, name in enumerate(index.names):
+        yield f"the index level {name!r}" if name else "the index", index.get_level_values(level)
+    for name, table, *_ in experiment.caller.surroundings.search.variables:
+        if has_labels(table) and table.index.is_unique and index.isin(table.index).all():
+            for _, column in pd.DataFrame(table).iloc[:, :MAX_COLUMNS].loc[index].items():
+                yield f"the outside variable {name!r}", column
 
 
-def _judge_groups(experiment: Experiment, group: int) -> None:
-    x = experiment.x
-    groups = x.columns[group].ranks[x.valid]
-    _, firsts = np.unique(groups, return_index=True)
-    with suppress(Refused):
-        if len(experiment.run(Plan()).valid) == len(firsts):
-            return _withdraw(experiment, doubt=None)  # one row of output for each group
-        if len(firsts) < len(groups) and _only_looks_ahead(experiment, group, firsts):
-            return
-    doubt = BY_GROUP.format(x.named([group]))
-    if group in possible_times(x):
-        doubt += " If that column is a time instead, give it a name such as 'year'."
-    _withdraw(experiment, doubt)
+def _stays_within(experiment: Experiment, groups: np.ndarray) -> bool:
+    """Whether changing real held-out rows moves other output of their own groups, and no more."""
+    x, (distinct, firsts) = experiment.x, np.unique(groups, return_index=True)
+    real, columns = x.copies(x.valid), experiment.layout.free_columns(x)
+    before = experiment.run(Plan(real))
+    is_summed_up = len(before.valid) == len(distinct) < len(groups)
 
+    def spreads(changed: np.ndarray, value: str) -> bool:
+        after = experiment.run(Plan(x.filled(real, value, columns, changed)))
+        if moved(before.train, after.train, "training"):
+            return True
+        if is_summed_up and before.valid.names.equals(after.valid.names):
+            return count_lost(before.valid, after.valid) > len(np.unique(groups[changed]))
+        return bool(other_rows_moved(experiment, before.valid, after.valid, changed))
 
-def _only_looks_ahead(experiment: Experiment, group: int, firsts: np.ndarray) -> bool:
-    """Whether a group's first row affects none of its others, though they affect it."""
-    x = experiment.x
-    real, first = x.copies(x.valid), np.isin(np.arange(len(x.valid)), firsts)
-    columns = Layout(possible_times(x), group).free_columns(x)
-    before = experiment.run(Plan(real)).valid
-
-    def spreads(changed: np.ndarray) -> bool:
-        plans = (Plan(x.filled(real, value, columns, changed)) for value in ("high", "low"))
-        outputs = (experiment.run(plan).valid for plan in plans)
-        return any(other_rows_moved(experiment, before, after, changed) for after in outputs)
-
-    return not spreads(first) and spreads(~first)
-
-
-def _withdraw(experiment: Experiment, doubt: str | None) -> None:
-    findings = experiment.findings
-    findings.evidence.pop("predictors", None)
-    findings.evidence.pop("refit", None)
-    findings.doubts[:] = [doubt] if doubt else []
+    values = "high", "low", "far above", "far below"
+    half, first = np.isin(groups, distinct[::2]), np.isin(np.arange(len(groups)), firsts)
+    if any(spreads(rows, value) for rows in (half, ~half) for value in values):
+        return False
+    return is_summed_up or any(spreads(rows, value) for rows in (first, ~first) for value in values)

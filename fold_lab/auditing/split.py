@@ -53,7 +53,8 @@ def _interleaved_dates(train: pd.DataFrame, valid: pd.DataFrame) -> tuple[Any, .
     columns = [(name, train[name], valid[name]) for name in names]
     for level in range(min(train.index.nlevels, valid.index.nlevels)):
         first, second = (side.index.get_level_values(level).to_series() for side in (train, valid))
-        columns.append((first.name or "the index", first, second))
+        if _may_be_time(first.name, first.dtype):
+            columns.append((first.name or "the index", first, second))
     interleaved = []
     for name, first, second in columns:
         times = _times(name, first, second)
@@ -73,8 +74,6 @@ def _may_be_time(name: Any, dtype: Any) -> bool:
 def _times(name: Any, first: pd.Series, second: pd.Series) -> pd.Series | None:
     """When each row happened, if that is what the column holds."""
     is_year = "year" in str(name).lower()
-    if not _may_be_time(name, first.dtype):
-        return None
     times = pd.Series(meaning_of(pd.concat([first, second]).array).values)
     holds_years = is_year and times.dtype.kind in "iuf" and times.dropna().between(1900, 2100).all()
     return times if times.dtype.kind == "M" or holds_years else None

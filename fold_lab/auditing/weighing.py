@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from .calling import Refused, Result
-from .experiment import ControlRun, Experiment
+from .experiment import ControlRun, Effect, Experiment
 from .outputs import (
     Move,
     Output,
-    agree_by_label,
     apart,
     cell_move,
     count_lost,
@@ -33,13 +32,13 @@ def try_predictors(
     if not findings.output_responded:
         findings.output_responded = bool(moved(before.valid, after.valid, "held-out"))
     if move := moved_in_any_order(before.train, after.train, "training"):
-        resized = len(before.train) != len(after.train)
-        if resized or not _only_feels_gaps(experiment, probe, control, after):
-            experiment.record("predictors", move, probe, after, control)
+        effect = Effect(move, probe, after, control)
+        if len(before.train) != len(after.train) or not _only_feels_gaps(experiment, effect):
+            experiment.record("predictors", effect)
     elif kept_alone is not None and not experiment.found("refit"):
-        move = _kept_rows_moved(experiment, probe, kept_alone, before.valid, after.valid)
-        if move and not _only_feels_gaps(experiment, probe, control, after, len(kept_alone)):
-            experiment.record("refit", move, probe, after, control)
+        move = moved(before.valid, after.valid, "held-out", len(kept_alone))
+        if move and _kept_rows_moved(experiment, Effect(move, probe, after, control), kept_alone):
+            experiment.record("refit", Effect(move, probe, after, control))
     return True
 
 
@@ -50,7 +49,7 @@ def try_labels(experiment: Experiment, probes: Iterable[Probe], control: Control
         if after := experiment.attempt(probe):
             ran = True
             if move := either_side_moved(control.result, after):
-                experiment.record("labels", move, probe, after, control)
+                experiment.record("labels", Effect(move, probe, after, control))
                 break
     return ran
 
@@ -86,7 +85,9 @@ def other_rows_moved(
     if not before.names.equals(after.names):
         return moved(before, after, "held-out")
     labels = experiment.x.frames[1].index
-    if all(_carries(output, labels) for output in (before, after)):
+    indexes = [output.index for output in (before, after) if _is_labelled(output)]
+    ours = [index.names == labels.names and index.isin(labels).all() for index in indexes]
+    if labels.is_unique and ours == [True, True]:
         old, new = before.index.get_indexer(labels), after.index.get_indexer(labels)
     elif len(before) == len(after) == len(changed):
         old = new = np.arange(len(changed))
@@ -96,50 +97,44 @@ def other_rows_moved(
         return None
     watched = ~changed & (old >= 0) & (new >= 0)
     old, new = old[watched], new[watched]
-    rows = np.flatnonzero(
-        apart(before.values[old], after.values[new], before.tolerance).any(axis=1)
-    )
+    rows = np.flatnonzero(apart(before.values[old], after.values[new], before.tolerance).any(1))
     return cell_move(before, old[rows[0]], after, new[rows[0]], "held-out") if len(rows) else None
 
 
-def _carries(output: Output, labels: pd.Index) -> bool:
-    """Whether the output's rows bear these labels, as opposed to their mere positions."""
-    index = output.index
-    if not (index.is_unique and labels.is_unique) or index.equals(pd.RangeIndex(len(index))):
-        return False
-    return index.names == labels.names and bool(index.isin(labels).all())
+def _is_labelled(output: Output) -> bool:
+    """Whether its rows bear labels, as opposed to their mere positions."""
+    return output.index.is_unique and not output.index.equals(pd.RangeIndex(len(output)))
 
 
-def _kept_rows_moved(
-    experiment: Experiment, probe: Probe, alone: Output, before: Output, after: Output
-) -> Move | None:
-    move = moved(before, after, "held-out", len(alone))
-    if not move or experiment.keeps_order:
-        return move
-    # The function may sort or shuffle, so that the kept rows could be anywhere.
-    if agree_by_label(before, after, alone.index):
-        return None
+def _kept_rows_moved(experiment: Experiment, effect: Effect, alone: Output) -> bool:
+    """Other rows are in their places now. But a function that sorts may have put them anywhere."""
+    before, after, probe = effect.control.result.valid, effect.after.valid, effect.probe
     with suppress(Refused):
-        if lost(alone, after):
-            return move
-        if experiment.may_keep_places and experiment.keeps_places(probe.plan, probe.kept):
-            return move
-    return None
+        has_moved = experiment.keeps_order or (
+            not _agree_by_label(before, after, alone.index)
+            and (lost(alone, after) or experiment.keeps_places(probe))
+        )
+        return has_moved and not _only_feels_gaps(experiment, effect, len(alone))
+    return False
 
 
-def _only_feels_gaps(
-    experiment: Experiment,
-    probe: Probe,
-    control: ControlRun,
-    result: Result,
-    kept: int | None = None,
-) -> bool:
+def _agree_by_label(before: Output, after: Output, labels: pd.Index) -> bool:
+    if not (_is_labelled(before) and _is_labelled(after) and before.names.equals(after.names)):
+        return False
+    old = np.flatnonzero(before.index.isin(labels))
+    new = after.index.get_indexer(before.index[old])
+    is_found = len(old) > 0 and (new >= 0).all()
+    return is_found and not apart(before.values[old], after.values[new], before.tolerance).any()
+
+
+def _only_feels_gaps(experiment: Experiment, effect: Effect, kept: int | None = None) -> bool:
     """Whether only rows with gaps moved, and would have whatever the probe's values were.
     It looks at the first `kept` held-out rows, or else at the training rows.
 
     The number of gaps sets the size of an imputer's batch, and so its seeded draws and the way
     that a tie between neighbours falls. That is no leak.
     """
+    _, probe, result, control = effect
     x, plan = experiment.x, probe.plan
     assert plan.x is not None and control.plan.x is not None
     if kept is None:

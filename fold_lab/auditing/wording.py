@@ -33,9 +33,13 @@ LOOK_BACK = (
     "predict one step ahead, and will know each label before the next prediction. It is a leak if "
     "the held-out rows are predicted at once, as a year is priced: then use training labels only.",
 )
+QUESTION = [
+    ("Ask", "Which rows helped to decide it?"),
+    ("If held-out rows did", "Compute it inside the function, from the training rows."),
+]
 BLIND_SPOTS = (
-    "What was done to the data, or chosen by looking at it, before the call; or a wrong split, "
-    "such as one patient on both sides. fl.check_split looks at the split."
+    "Steps before the call: move everything after reading the file into the function. A wrong "
+    "split, such as one patient on both sides: use fl.check_split."
 )
 
 
@@ -96,36 +100,22 @@ def _accusation(report: Audit) -> Note:
 
 
 @describe.register
-def _(report: Audit) -> Note:
+def _audit_note(report: Audit) -> Note:
     if report.verdict == "inconclusive":
-        return Note("Inconclusive", report.reason, [])
+        cure = ("If none did", f"Say so in the call, with trust={list(report.unexplained)!r}.")
+        return Note("Inconclusive", report.reason, [*QUESTION, cure] if report.unexplained else [])
     if report.verdict == "leak":
         return _accusation(report)
-    tried = (
-        "Replacing the held-out rows and adding to them, with high, low, rare and extreme values, "
-        "copies, and gaps where a column can hold them"
-    )
-    labels = (
-        "; other held-out labels." if report.had_labels else ". No y_valid was given to change."
-    )
-    points = [("Tried", tried + labels)]
+    labels = "and other labels." if report.had_labels else "but no y_valid was given to change."
+    changes = f"{counted(len(report.tried), 'change')} to the held-out rows moved nothing else"
+    points = [("Tried", f"{changes}: high, low, rare and extreme values, more rows, {labels}")]
     if report.refused:
-        change, error = report.refused[0]
-        count = counted(len(report.refused), "other change")
-        points.append(
-            ("Refused", f"The function raised an error on {count}, first on {change} ({error}).")
-        )
+        (change, error), count = report.refused[0], counted(len(report.refused), "other change")
+        points.append(("Refused", f"{count} raised an error, the first being {change} ({error})."))
     if report.trusted:
-        words = (
-            f"{some(report.trusted)}, read from outside the function. The audit found no evidence "
-            "that held-out rows went into that."
-        )
-        points.append(("Taken on trust", words))
-    summary = (
-        f"{counted(len(report.tried), 'change')} to the held-out rows moved neither the training "
-        "output nor the held-out rows that were left alone."
-    )
-    return Note("None found", summary, [*points, ("No probe can see", BLIND_SPOTS)])
+        points.append(("Taken on trust", f"{some(report.trusted)}, from outside the function."))
+    summary = "That is about this function alone: what was done to its arguments is not covered."
+    return Note("None found", summary, [*points, ("Out of sight", BLIND_SPOTS)])
 
 
 def _equal_rows(rows: Sequence[int], total: int) -> str:
@@ -137,7 +127,7 @@ def _equal_rows(rows: Sequence[int], total: int) -> str:
 
 
 @describe.register
-def _(check: SplitCheck) -> Note:
+def _split_note(check: SplitCheck) -> Note:
     points = []
     if check.shared_groups:
         shared = f"{counted(len(check.shared_groups), 'group')}: {some(check.shared_groups)}."
@@ -171,9 +161,7 @@ def _(check: SplitCheck) -> Note:
         )
         points.append(("Equal rows", f"{_equal_rows(check.equal_rows, check.row_count)} {caution}"))
     if check.shared_groups is None:
-        advice = (
-            "Groups. If one patient or site can give several rows, pass them in for both sides."
-        )
+        advice = "Groups. If a patient or site can give several rows, pass them for both sides."
         points.append(("Not checked", advice))
     if not check.compared_rows:
         points.append(("Not checked", "Copied rows, until the columns line up."))

@@ -1,10 +1,9 @@
 """Endless exam-style problems, marked exactly, with a diagnosis for each wrong answer."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from ..auditing.api import audit
 from . import kinds as kinds  # fills KINDS
 from .catalogue import KINDS, TOPICS, Topics, problem
 from .checks import CHECKS
@@ -14,6 +13,7 @@ from .rounds import Check, Drill, Exam, Round
 from .votes import ballot, trial
 
 if TYPE_CHECKING:
+    from ..auditing.reports import Audit
     from .quiz import Quiz
 
 __all__ = [
@@ -105,8 +105,10 @@ def vote(question: str, choices: Mapping[str, str], answer: str) -> "Quiz":
     return _shown(Check([ballot(question, choices, answer)]))
 
 
-def suspect(prepare: Callable[..., Any], *fold: Any) -> "Quiz":
+def suspect(prepare: Callable[..., Any], *fold: Any, trust: Iterable[str] = ()) -> "Quiz | Audit":
     """Vote on a function, and hear from `audit`, which takes the same arguments.
+
+    If the audit is inconclusive there is nothing to vote on, and you get its report.
 
     >>> import numpy as np
     >>> def centre(train, valid):
@@ -117,4 +119,9 @@ def suspect(prepare: Callable[..., Any], *fold: Any) -> "Quiz":
     >>> quiz.round.problems[0].answer
     'Predictors leak'
     """
-    return _shown(Check([trial(audit(prepare, *fold))], reveal="Show the audit"))
+    from ..auditing.api import audit  # pandas is slow to import, and no other quiz needs it
+
+    report = audit(prepare, *fold, trust=trust)  # type: ignore[misc]
+    if report.verdict == "inconclusive":
+        return report
+    return _shown(Check([trial(prepare, report)], reveal="Show the audit"))

@@ -1,6 +1,11 @@
 """Single questions that are not generated: a teacher's own, and a vote on a piece of code."""
 
-from collections.abc import Mapping
+import inspect
+import traceback
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from .._engine.inputs.describing import describe
@@ -8,11 +13,11 @@ from ..auditing.reports import Audit
 from .marking import Wrong
 from .problems import LETTERS, Draft, Problem
 
-VERDICTS = {
-    "none found": "Nothing leaks",
-    "predictors": "Predictors leak",
+VERDICTS = {  # worst first
     "labels": "Labels leak",
+    "predictors": "Predictors leak",
     "refit": "It refits on held-out rows",
+    "none found": "Nothing leaks",
 }
 
 
@@ -30,17 +35,24 @@ def ballot(question: str, choices: Mapping[str, str], answer: str, **more: Any) 
     return Problem(draft._replace(**more), tuple(choices), wrong)
 
 
-def trial(report: Audit) -> Problem:
+def trial(prepare: Callable[..., Any], report: Audit) -> Problem:
     """A vote on a function, in which the audit is the judge."""
-    if report.verdict == "inconclusive":
-        raise ValueError(f"The audit cannot judge this function. {report.reason}")
     note = describe(report)
     lines = [f"{note.verdict}. {note.summary}", *(": ".join(point) for point in note.points)]
     answer = VERDICTS[report.kinds[0] if report.kinds else report.verdict]
-    evidence = lines[1] if report.kinds else lines[0]
+    evidence = lines[1]
     choices = dict.fromkeys(VERDICTS.values(), f"The audit disagrees. {evidence}")
     for kind in report.kinds[1:]:
         choices[VERDICTS[kind]] = f"That is true, but there is worse. {evidence}"
     choices[answer] = evidence
     question = "What is your verdict? If there is more than one fault, pick the worst."
-    return ballot(question, choices, answer, explain=lambda: lines)
+    return replace(ballot(question, choices, answer, explain=lambda: lines), seed=_seal(prepare))
+
+
+def _seal(prepare: Callable[..., Any]) -> int:
+    """The browser files a vote under its content, and two sound functions get the same words.
+    So the code goes in too: that of the function, and the line that asked for the vote."""
+    code = str(traceback.extract_stack(limit=4)[0].line)
+    with suppress(OSError, TypeError):  # no source is at hand
+        code += inspect.getsource(prepare)
+    return zlib.crc32(code.encode())

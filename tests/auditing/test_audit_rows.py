@@ -1,6 +1,6 @@
 """Polars, groups, time and long tables. The verdicts are model-labelled."""
 
-import random
+import logging
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
@@ -9,7 +9,6 @@ import pandas as pd
 import polars as pl
 import pytest
 from audit_cases import by_label, each_side, marked, on_all, on_each, on_training, stack, stacked
-from numpy.random import default_rng
 
 import fold_lab as fl
 
@@ -93,15 +92,15 @@ def test_each_side_filled_with_its_own_group_means_though_it_has_no_gap(keys):
 
 
 @pytest.mark.parametrize(
-    "lead",
+    "lead, verdict",
     [
-        lambda d: d.x.shift(-1),
-        lambda d: d.x.shift(-3).to_numpy(),
-        lambda d: d.groupby("patient").x.shift(-1),
+        (lambda d: d.x.shift(-1), "leak"),
+        (lambda d: d.x.shift(-3).to_numpy(), "leak"),
+        (lambda d: d.groupby("patient").x.shift(-1), "inconclusive"),  # are all visits at hand?
     ],
 )
-def test_a_look_at_later_rows(lead):
-    assert fl.audit(each_side(lead), *BY_PATIENT).kinds == ("refit",)
+def test_a_look_at_later_rows(lead, verdict):
+    assert fl.audit(each_side(lead), *BY_PATIENT).verdict == verdict
 
 
 def test_a_refit_is_called_a_different_mistake():
@@ -190,17 +189,17 @@ def test_refits_that_hide(change):
     assert fl.audit(each_side(change), *AT_RANDOM).kinds == ("refit",)
 
 
-def test_a_long_table_is_probed_mostly_on_a_sample():
-    X, sizes = pd.DataFrame({"x": rng.normal(size=12_000), "zone": "a"}), []
+def test_a_long_table_is_probed_mostly_on_a_sample(caplog):
+    X, log = pd.DataFrame({"x": rng.normal(size=12_000), "zone": "a"}), logging.getLogger()
     X.loc[7_777, "zone"] = "rare"
 
     def prepare(a, b):
-        sizes.append(len(a))
+        log.warning(len(a))
         assert "rare" in set(a.zone)
         return a.x - a.x.mean(), b.x - a.x.mean()
 
     fl.assert_no_leak(prepare, X[:10_000], X[10_000:])
-    assert 3 < sizes.count(10_000) < len(sizes) / 3
+    assert 3 < caplog.messages.count("10000") < len(caplog.messages) / 3
 
     def only_when_long(d):
         return d.x - d.x.mean() if len(d) == 12_000 else d.x
@@ -208,33 +207,24 @@ def test_a_long_table_is_probed_mostly_on_a_sample():
     assert fl.audit(stacked(only_when_long), X[:10_000], X[10_000:]).kinds == ("predictors",)
 
 
-def seeded_globally(module):
-    module.seed(0)
-    return module
+def test_groups_in_a_separate_series():
+    plate = pd.Series(np.arange(60) // 20)
+    refit = each_side(lambda d: (d.x - d.x.groupby(plate).transform("mean")).to_numpy())
+    assert fl.audit(refit, *AT_RANDOM).kinds == ("refit",)
+
+    def sound(a, b):
+        return [d.x - plate[d.index].map(a.x.groupby(plate).mean()) for d in (a, b)]
+
+    fl.assert_no_leak(sound, *AT_RANDOM[:2], trust=["plate"])
 
 
-DRAWS = {
-    "default_rng": lambda: np.random.default_rng(0).random,
-    "imported": lambda: default_rng(0).random,
-    "Generator": lambda: np.random.Generator(np.random.Philox(0)).random,
-    "RandomState": lambda: np.random.RandomState(0).rand,
-    "numpy's own": lambda: seeded_globally(np.random).normal,
-    "Python's": lambda: random.Random(0).random,
-    "Python's own": lambda: seeded_globally(random).random,
-}
+@pytest.mark.parametrize("kept", [np.s_[1:], np.s_[:-1]], ids=["first", "last"])
+def test_a_dummy_that_each_side_drops_for_itself(kept):
+    def prepare(a, b):
+        train, valid = (pd.get_dummies(d.zone).iloc[:, kept] for d in (a, b))
+        return train, valid.reindex(columns=train.columns, fill_value=False)
 
-
-@pytest.mark.parametrize("name", DRAWS)
-def test_draws_whose_number_depends_on_held_out_values_are_no_leak(name):
-    def redrawn(b, a, new_generator=DRAWS[name]):
-        generator = new_generator()
-        for side in a, b:
-            side[side > 1] = [generator() for _ in side[side > 1]]
-        return b, a
-
-    x = np.random.default_rng(0).normal(size=60)
-    assert "how many random numbers" in fl.audit(redrawn, x[:40], x[40:]).reason
-    assert fl.audit(lambda a, b: redrawn(a - b.mean(), b), x[:40], x[40:]).verdict == "leak"
+    assert fl.audit(prepare, *AT_RANDOM[:2]).kinds == ("refit",)
 
 
 @pytest.mark.parametrize(

@@ -22,14 +22,6 @@ def as_narwhals(data: Any) -> nw.DataFrame[Any]:
     return wrapped.to_frame() if isinstance(wrapped, nw.Series) else wrapped
 
 
-def like_narwhals(original: Any, frame: nw.DataFrame[Any]) -> Any:
-    """The frame as the series, lazy frame or frame that the original is."""
-    wrapped = nw.from_native(original, allow_series=True)
-    if isinstance(wrapped, nw.Series):
-        return frame[:, 0].to_native()
-    return (frame.lazy() if isinstance(wrapped, nw.LazyFrame) else frame).to_native()
-
-
 def _pandas_column(column: nw.Series[Any]) -> pd.Series:
     """Such a column can always hold a gap, so integers and flags get pandas' types that can."""
     dtype = column.dtype

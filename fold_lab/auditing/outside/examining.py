@@ -1,99 +1,88 @@
-"""Judging each table, number and fitted object that the function reads from outside."""
+"""The rule for whatever the function reads from outside: experiment, or else ask.
 
+A table with held-out rows has them changed, and a fitted object is fitted again. A table of other
+cases passes, and so does a constant that still has the value typed in the code. Anything else is
+named in the report, for no value shows which rows helped to decide it.
+"""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from ..containers import has_labels
+from ..containers import as_frame
 from ..experiment import ControlRun, Experiment
-from .inspection import Inspection
-from .kinds import in_table_form, is_choice, is_data, is_estimator, is_too_large, table_of
-from .locating import locate, locate_turned
-from .precomputed import examine_choice, examine_derived_columns, examine_numbers
-from .tables import CURE, OutsideTable, examine_table
-from .variables import Variable
+from .kinds import GENERATORS, has_parts, is_array, is_code, is_estimator, is_plain
+from .locating import holds_other_cases, locate
+from .search import MAX_VARIABLES, Variable
+from .tables import gives_training_rows_alone
+from .typed import has_typed_value, was_chosen
+from .watching import Watch
+
+MAX_SPARSE_CELLS = 20_000_000
+TOO_MANY = "The function reaches too many variables to look at. Let it work from its arguments."
 
 
 def examine_outside(experiment: Experiment, untouched: ControlRun, trust: list[str]) -> None:
     """A variable named in `trust` raises no doubt. Evidence against it still counts."""
     search, findings = experiment.caller.surroundings.search, experiment.findings
-    inspection, doubts = Inspection(experiment, untouched), findings.doubts
-    general_doubts = doubts[:]
-    doubts.clear()  # a doubt that names a variable says more, so it goes first
-    try:
-        for variable in _worth_examining(search.variables):
-            if experiment.found("predictors"):
-                break
-            earlier = len(doubts)
-            _examine(inspection, variable)
-            if len(doubts) > earlier and {variable.name, variable.root}.intersection(trust):
-                del doubts[earlier:]
-                findings.trusted.append(variable.name)
-    finally:
-        doubts += general_doubts
-    if search.readers:
-        doubts.append(
-            f"The function reads data for itself, with {search.readers[0]!r}, and that may hold "
-            "the held-out rows. Read it into a variable beforehand, where the audit can see it."
-        )
-    if search.gave_up:
-        doubts.append(f"The function can reach too many variables to look at them all. {CURE}")
+    watch, tested = Watch(experiment, untouched), dict[int, bool | None]()
+    doubted = [each.name for each in search.variables if not _passes(watch, each, tested)]
+    roots = {name: re.split(r"[.\[]", name)[0] for name in (*doubted, *search.readers)}
+    counts = Counter(roots.values())
+    for name, root in roots.items():  # many parts of one variable go under its own name
+        names = findings.trusted if name in trust or root in trust else findings.unexplained
+        names.append(root if root in roots or counts[root] > 2 else name)
+    if len(search.variables) >= MAX_VARIABLES:
+        findings.doubts.append(TOO_MANY)
 
 
-def _worth_examining(variables: list[Variable]) -> list[Variable]:
-    """Each value once, under its nearest name. An estimator's parts are judged with it."""
-    chosen: dict[int | str, Variable] = {}
-    estimators = tuple(f"{each.name}." for each in variables if is_estimator(each.value))
-    for variable in variables:
-        learned = variable.name.endswith("_") or "_." in variable.name or "_[" in variable.name
-        is_inside_one = is_estimator(variable.owner) or variable.name.startswith(estimators)
-        if (
-            is_inside_one
-            and variable.owner is not None
-            and (learned or is_estimator(variable.value))
-        ):
-            continue
-        if is_estimator(variable.value) or is_data(variable.value):
-            chosen.setdefault(id(variable.value), variable)
-        elif is_choice(variable.value):
-            chosen.setdefault(variable.root, variable)
-    return list(chosen.values())
+def _passes(watch: Watch, variable: Variable, tested: dict[int, bool | None]) -> bool:
+    value, surroundings = variable.value, watch.experiment.caller.surroundings
+    if isinstance(value, GENERATORS):  # if it is not seeded anew, no call can be repeated
+        return True
+    if id(value) not in tested:
+        tested[id(value)] = id(value) not in surroundings.uncopied and _test(watch, variable)
+    verdict = tested[id(value)]
+    if is_code(value) or has_parts(value, surroundings.search.own_package):
+        return verdict is not False and not was_chosen(variable)
+    return has_typed_value(variable) if verdict is None else verdict
 
 
-def _examine(inspection: Inspection, variable: Variable) -> None:
-    doubts = inspection.findings.doubts
-    if is_estimator(variable.value):
-        from .estimators import examine_estimator  # scikit-learn is slow to import
+def _test(watch: Watch, variable: Variable) -> bool | None:
+    """Whether an experiment clears it. None if no experiment is possible."""
+    name, value, known = variable.name, variable.value, watch.known
+    if is_estimator(value) and not _is_fitted_by_its_holder(variable):
+        from .estimators import owes_nothing_to_held_out_rows  # scikit-learn is slow to import
 
-        examine_estimator(inspection.experiment, inspection.controls, variable)
-    elif is_choice(variable.value):
-        examine_choice(inspection, variable)
-    elif is_too_large(variable.value):
-        doubts.append(
-            f"The outside variable {variable.name!r} is too large to search for held-out rows. "
-            + CURE
-        )
-    elif (frame := table_of(variable.value)) is not None:
-        _examine_data(inspection, variable, frame)
+        return owes_nothing_to_held_out_rows(watch, name, value)
+    if (table := _table_of(value)) is None:
+        return None
+    if location := locate(table, known):
+        return gives_training_rows_alone(watch, name, value, location)
+    if isinstance(value, pd.DataFrame) and holds_other_cases(table, known):
+        shuffled = value.sample(frac=1, random_state=0).set_axis(value.index)
+        if watch.serves_as_well(value, shuffled):  # so no row of it is looked up
+            watch.experiment.findings.trusted.append(name)
+            return True
+    return False if len(table) == len(known.index) else None  # data can be typed in too
 
 
-def _examine_data(inspection: Inspection, variable: Variable, frame: pd.DataFrame) -> None:
-    location = locate(frame, inspection.known, has_labels(in_table_form(variable.value)))
-    if location is None and (turned := locate_turned(variable.value, inspection.known)):
-        table = OutsideTable(variable, turned, is_turned=True)
-        if examine_table(inspection.experiment, inspection.controls, table) or turned.own_columns:
-            return
-    if location is None:
-        return examine_numbers(inspection, variable, frame)
-    if frame.columns.has_duplicates:
-        return inspection.findings.doubts.append(
-            f"The outside variable {variable.name!r} holds held-out rows, and cannot be probed "
-            f"because two of its columns share a name. {CURE}"
-        )
-    if examine_table(inspection.experiment, inspection.controls, OutsideTable(variable, location)):
-        return
-    if variable.owner is None or is_estimator(variable.owner):
-        examine_derived_columns(inspection, variable, frame, location)
-    elif location.own_columns:  # a groupby, say, which may have copied what it needs
-        inspection.findings.doubts.append(
-            f"The outside variable {variable.root!r} was made from a table with held-out rows in "
-            f"it. {CURE}"
-        )
+def _is_fitted_by_its_holder(variable: Variable) -> bool:
+    """As the steps of a pipeline are."""
+    holder = variable.holder and variable.holder.value
+    return is_estimator(holder) and type(holder).__name__ != "FrozenEstimator"
+
+
+def _table_of(value: Any) -> pd.DataFrame | None:
+    if sparse.issparse(value) and np.prod(value.shape) > MAX_SPARSE_CELLS:
+        return None
+    if is_array(value) or (isinstance(value, list | tuple | dict) and is_plain(value)):
+        with suppress(TypeError, ValueError):  # such as a list of rows of different lengths
+            table = as_frame(value)
+            return table if table.size and table.columns.is_unique else None
+    return None

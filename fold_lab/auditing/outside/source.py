@@ -14,35 +14,35 @@ LIBRARY_FOLDERS = (
     str(Path(__file__).parents[2] / "_")[:-1],
     "<frozen",
 )
-# Their objects may hold on to data, as a groupby or an interpolation does.
-DATA_LIBRARIES = {"numpy", "pandas", "polars", "scipy", "sklearn", "statsmodels", "fold_lab"}
 READS_DATA = re.compile(
-    r"(read|scan)_(csv|table|excel|parquet|feather|pickle|json|sql\w*|hdf|sas|stata|spss|ipc)"
-    r"|load|loadtxt|genfromtxt|DictReader|datasets"
+    r"(read|scan)_(csv|table|excel|parquet|feather|pickle|json|sql\w*|hdf|sas|stata|spss|ipc|fwf)"
+    r"|read(|lines?|_text|_bytes)|load|loadtxt|genfromtxt|fromfile|datasets|connect|environ"
 )
-LOOKS_UP_BY_TEXT = {"globals", "vars", "getattr", "eval", "query"}
+LOOKS_UP_BY_TEXT = {"globals", "eval", "query"}
+LIBRARIES = {"numpy", "pandas", "polars", "scipy", "sklearn", "fold_lab", *sys.stdlib_module_names}
 DEFINED_IN_PYTHON = 1 << 9  # the flag of a class that is not built in
 
 
 class Names(NamedTuple):
     variables: list[str]  # the global ones
-    every: list[str]  # attributes and imported modules too
+    every: list[str]  # attributes too
+    modules: list[str]  # which it may import for itself
+    readers: list[str]  # which fetch data where no search can follow
 
 
 def names_used(code: CodeType) -> Names:
     blocks = list(_with_inner_code(code))
+    steps = [step for block in blocks for step in dis.get_instructions(block)]
     every = [name for block in blocks for name in block.co_names]
-    variables = [
-        instruction.argval
-        for block in blocks
-        for instruction in dis.get_instructions(block)
-        if instruction.opname.endswith(("_GLOBAL", "LOAD_NAME"))
-    ]
-    if LOOKS_UP_BY_TEXT.intersection(every):
+    variables = [step.argval for step in steps if step.opname.endswith(("_GLOBAL", "LOAD_NAME"))]
+    readers = [*filter(READS_DATA.fullmatch, every), *{"open", "globals"}.intersection(variables)]
+    if LOOKS_UP_BY_TEXT.intersection(every):  # as in query("age < @cap")
         texts = (text for block in blocks for text in block.co_consts if isinstance(text, str))
-        quoted = re.findall(r"[^\W\d]\w*", " ".join(texts))
-        variables, every = variables + quoted, every + quoted
-    return Names(list(dict.fromkeys(variables)), list(dict.fromkeys(every)))
+        variables += re.findall(r"[^\W\d]\w*", " ".join(texts))
+    endings = tuple(f".{step.argval}" for step in steps if step.opname.startswith("IMPORT_"))
+    modules = [name for name in sys.modules if f".{name}".endswith(endings)] if endings else []
+    variables = [name for name in dict.fromkeys(variables) if not name.startswith("__")]
+    return Names(variables, every, modules, readers)
 
 
 def _with_inner_code(code: CodeType) -> Iterator[CodeType]:
@@ -53,14 +53,14 @@ def _with_inner_code(code: CodeType) -> Iterator[CodeType]:
 
 
 def package_of(thing: Any) -> str:
-    name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")
-    return str(name).partition(".")[0]
+    names = vars(thing) if isinstance(thing, ModuleType) else getattr(thing, "__globals__", {})
+    return str(names.get("__name__", getattr(thing, "__module__", ""))).partition(".")[0]
 
 
 def is_users(thing: FunctionType | type | ModuleType, own_package: str) -> bool:
     """Whatever is not installed; and the audited function's own package, even if it is."""
     package = package_of(thing)
-    if package == own_package and package not in DATA_LIBRARIES | sys.stdlib_module_names:
+    if package == own_package and package not in LIBRARIES:
         return True
     if isinstance(thing, FunctionType):
         return not is_installed(thing.__code__.co_filename)

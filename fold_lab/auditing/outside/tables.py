@@ -1,164 +1,92 @@
 """An outside table that holds held-out rows gets the same test: change them, and watch."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..containers import take_rows
-from ..experiment import ControlRun, Effect, Experiment
-from ..outputs import moved_in_any_order
-from ..probes import WORDS, Probe
-from ..rounds.order import watch_earlier_rows
+from ..probes import LABEL_PATTERNS, WORDS
 from ..row_maker import Picks, RowMaker
-from .kinds import in_table_form, like_value
-from .locating import Location
-from .variables import Variable
-from .watching import effects, first_effect, stand_in
+from .locating import Known, Location
+from .watching import Changes, Watch
 
-Changes = Iterator[tuple[str, Any]]
-CURE = "Hand the function what it needs through its arguments, then audit it again."
+MAX_CELLS = 200_000  # that are added to a table, unless it is larger itself
 
 
 class OutsideTable:
-    """Makes stand-ins for one table."""
+    """Makes stand-ins for one table. Only the columns that it shares with X and y are changed."""
 
-    def __init__(self, variable: Variable, location: Location, is_turned: bool = False) -> None:
-        self.name, self.value, self.location = variable.name, variable.value, location
-        self.is_turned = is_turned  # it has a column for each case
-        table = variable.value.T if is_turned else in_table_form(variable.value)
-        self.maker = RowMaker(table, take_rows(table, location.rows), variable.name)
+    def __init__(self, name: str, table: Any, location: Location, known: Known) -> None:
+        self.title, self.is_turned = f"the outside variable {name!r}", location.is_turned
+        places = location.rows[known.train_count :]
+        self.rows, self.x = places[places >= 0], known.values[known.train_count :][places >= 0]
+        table = table.T if self.is_turned else table
+        self.maker = RowMaker(table, table, name)
         self.whole = self.maker.copies(self.maker.train)
-        # A column that tells the sides apart may be how the function picks its training rows.
-        self.keys = [j for j in range(len(self.whole)) if self._tells_sides_apart(j)]
-        plain = np.setdiff1d(self.maker.every_column, self.keys)
-        self.labels = np.intersect1d(plain, location.label_columns).astype(int)
-        self.predictors = np.setdiff1d(plain, self.labels)
+        self.labels = np.flatnonzero(location.columns >= known.x_width)
+        ours = np.flatnonzero(location.columns >= 0).tolist()
+        self.predictors = [j for j in ours if j not in self.labels and not self._is_a_key(j)]
 
-    def changes(self, columns: np.ndarray, rows: np.ndarray, values: tuple[str, ...]) -> Changes:
-        which = "the" if len(rows) == len(self.location.rows) else f"{len(rows):,} of the"
-        for value in values:
+    def changes(self, columns: Any) -> Changes:
+        for value in "high", "low", "far above", "far below", "gap":
             if self.maker.can_hold(value, columns):
-                change = f"replacing {which} held-out rows of {self.title} with {WORDS[value]}"
-                yield change, self._build(self.maker.filled(self.whole, value, columns, rows))
+                change = f"replacing the held-out rows of {self.title} with {WORDS[value]}"
+                yield change, self._build(self.maker.filled(self.whole, value, columns, self.rows))
+
+    def other_labels(self) -> Changes:
+        """Labels that rise with one column after another overturn a selection of features."""
+        yield from self.changes(self.labels)
+        is_number = np.isin(self.labels, self.maker.of_family("continuous")).all()
+        low, high = ("far below", "far above") if is_number else ("first", "last")
+        for j, column in enumerate(self.x.T[:LABEL_PATTERNS] if len(self.labels) else ()):
+            lower, upper = np.array_split(self.rows[np.argsort(column)], 2)
+            picks = self.maker.filled(self.whole, low, self.labels, lower)
+            change = f"making the held-out labels of {self.title} rise with column {j}"
+            yield change, self._build(self.maker.filled(picks, high, self.labels, upper))
 
     def longer(self) -> Changes:
-        """With more held-out rows than it has rows: enough to carry a median or a mode."""
-        rows = np.append(self.maker.train, np.resize(self.location.rows, len(self.maker.train) + 1))
-        added, columns = slice(len(self.maker.train), None), [*self.predictors, *self.labels]
-        for value in "high", "low", "rarest":
-            picks = self.maker.filled(self.maker.copies(rows), value, columns, added)
-            yield (
-                f"adding held-out rows of {WORDS[value]} to {self.title}",
-                self._build(picks, rows),
-            )
-
-    def other_keys(self) -> Changes:
-        """One unseen value at a time for all held-out rows, so that a filter on it lets through
-        all of them or none. If they all lie above the others, so does the new value."""
-        for value, place in (
-            ("far above", 0),
-            ("far above", -1),
-            ("far below", 0),
-            ("far below", -1),
-        ):
-            picks = self.whole.copy()
-            for j in self.keys:
-                choices = self.maker.columns[j].picks.get(value)
-                if choices is not None and self._may_take(j, value):
-                    picks[j, self.location.rows] = choices[place]
-            if not np.array_equal(picks, self.whole):
-                change = f"replacing the held-out rows of {self.title} with {WORDS[value]}"
-                yield change, self._build(picks)
-
-    @property
-    def title(self) -> str:
-        return f"the outside variable {self.name!r}"
+        """With many more held-out rows: enough to carry a median, a mode or a share of gaps."""
+        count = len(self.maker.train)
+        added = max(count + 1, min(20 * count, MAX_CELLS // len(self.whole)))
+        rows = np.append(self.maker.train, np.resize(self.rows, added))
+        for value in "high", "low", "rarest", "commonest", "gap":
+            picks = self.maker.copies(rows)
+            picks = self.maker.filled(picks, value, [*self.predictors, *self.labels], np.s_[count:])
+            yield f"adding rows of {WORDS[value]} to {self.title}", self._build(picks, rows)
 
     def _build(self, picks: Picks, rows: Any = slice(None)) -> Any:
         table = self.maker.build(picks, self.maker.frames[0].index[rows])
-        return table.T if self.is_turned else like_value(self.value, table)
+        return table.T if self.is_turned else table
 
-    def _ranks(self, j: int) -> tuple[np.ndarray, np.ndarray]:
+    def _is_a_key(self, j: int) -> bool:
+        """A column that tells the sides apart may be how the function picks its training rows."""
         ranks = self.maker.columns[j].ranks[self.maker.train]
-        return np.delete(ranks, self.location.rows), ranks[self.location.rows]
-
-    def _tells_sides_apart(self, j: int) -> bool:
-        others, held_out = self._ranks(j)
-        if not len(others) or (held_out < 0).all():
+        others, held_out = np.delete(ranks, self.rows), ranks[self.rows]
+        if not len(others) or len(self.maker.columns) == 1:
             return False
         if self.maker.columns[j].family == "continuous":
-            in_order = others.max() < held_out.min() or held_out.max() < others.min()
-            return len(held_out) > 2 and bool(in_order)
+            return bool(len(held_out) > 2 and others.max() < held_out.min())
         return not np.isin(held_out, others).any()
 
-    def _may_take(self, j: int, value: str) -> bool:
-        others, held_out = self._ranks(j)
-        is_marker = len(held_out) > 1 and (held_out == held_out[0]).all()
-        if is_marker or len(np.unique(others)) == 1:  # such as a mask, or a fold's number
+
+def gives_training_rows_alone(watch: Watch, name: str, value: Any, location: Location) -> bool:
+    """Whether the function takes nothing from the table but what X_train and y_train hold.
+    If its held-out rows move what must not move, that is recorded."""
+    experiment, known = watch.experiment, watch.known
+    if (location.rows[known.train_count :] >= 0).any():
+        table = OutsideTable(name, value, location, known)
+        if effect := watch.first_effect(value, table.other_labels(), either_side=True):
+            experiment.record("labels", effect)
+        if effect := watch.first_effect(value, table.changes(table.predictors)):
+            experiment.record("predictors", effect)
+        if experiment.findings.evidence or watch.first_effect(value, table.longer()):
             return False
-        if value == "far above":
-            return not held_out.max() < others.min()
-        return not others.max() < held_out.min()
-
-
-def examine_table(experiment: Experiment, controls: list[ControlRun], table: OutsideTable) -> bool:
-    """Whether it gave any evidence or doubt."""
-    findings, rows = experiment.findings, table.location.rows
-    values = "high", "low", "far above", "far below", "gap"
-    labels = first_effect(
-        experiment, controls[:1], table.value, table.changes(table.labels, rows, values[:3]), True
-    )
-    predictors = first_effect(
-        experiment, controls, table.value, table.changes(table.predictors, rows, values)
-    )
-    by_key = (
-        []
-        if predictors
-        else list(effects(experiment, controls[:1], table.value, table.other_keys()))
-    )
-    if _differ(by_key):
-        predictors = by_key[0]
-    if (labels or predictors) and table.location.sure:
-        for kind, effect in ("labels", labels), ("predictors", predictors):
-            if effect:
-                experiment.record(kind, *effect)  # type: ignore[arg-type]
-    elif labels or predictors:
-        findings.doubts.append(
-            f"The function learns from {table.title}, which seems to have a row for each held-out "
-            f"row too. {CURE}"
-        )
-    elif by_key or first_effect(experiment, controls[:2], table.value, table.longer()):
-        findings.doubts.append(
-            f"The training output depends on the held-out rows of {table.title}: either the "
-            f"function learns from them, or it picks its training rows there. {CURE}"
-        )
-    else:
-        return _watch_held_out_output(experiment, controls, table)
-    return True
-
-
-def _differ(found: list[Effect]) -> bool:
-    """A filter gives the same output for every value that it lets through. A mean does not."""
-    alike = [effect.after.train for effect in found]
-    return any(moved_in_any_order(alike[0], other, "training") for other in alike[1:])
-
-
-def _watch_held_out_output(
-    experiment: Experiment, controls: list[ControlRun], table: OutsideTable
-) -> bool:
-    """A held-out row may look itself up in the table, but not the other held-out rows."""
-    location, had_refit = table.location, experiment.found("refit")
-    if not location.sure:
+    # Any other column may have been made from all the rows, as may a choice or an order of ours.
+    ours, has_others = np.flatnonzero(location.columns >= 0), (location.columns < 0).any()
+    if not location.is_whole or (has_others and not isinstance(value, pd.DataFrame)):
         return False
-    for control in controls[:2]:
-
-        def probes(changed: np.ndarray, control: ControlRun = control) -> Iterator[Probe]:
-            rows = location.rows[changed[location.held_out]]
-            # Rows that are equal cannot be told apart, so none of them counts as left alone.
-            if len(rows) and len(np.unique(location.held_out)) == len(location.rows):
-                for change, new in table.changes(table.predictors, rows, ("high", "low")):
-                    yield stand_in(control, change, table.value, new)
-
-        watch_earlier_rows(experiment, control, probes)
-    return experiment.found("refit") and not had_refit
+    bare = take_rows(value.T if location.is_turned else value, location.rows[: known.train_count])
+    if isinstance(bare, pd.DataFrame):
+        bare = bare.iloc[:, ours[np.argsort(location.columns[ours])]]
+    return watch.serves_as_well(value, bare.T if location.is_turned else bare)

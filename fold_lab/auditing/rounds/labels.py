@@ -1,14 +1,14 @@
 """Changing the held-out labels, which nothing but the score may read."""
 
 from contextlib import suppress
+from itertools import product
 
 import numpy as np
 
 from ..calling import Refused
 from ..experiment import ControlRun, Experiment
-from ..outputs import count_lost, moved_in_any_order
-from ..probes import Batch, Plan, copied, relabelled
-from ..weighing import later_rows, other_rows_moved, time_orders, try_labels
+from ..probes import Batch, relabelled
+from ..weighing import either_side_moved, later_rows, other_rows_moved, time_orders, try_labels
 
 
 def replace_labels(experiment: Experiment, real: ControlRun) -> None:
@@ -32,43 +32,27 @@ def relabel_added_rows(experiment: Experiment, batch: Batch) -> None:
     )
 
 
-def only_looks_back(experiment: Experiment) -> bool:
+def only_looks_back(experiment: Experiment, real: ControlRun) -> bool:
     """Whether a held-out label reaches later rows alone, as last year's claims do."""
-    x, evidence = experiment.x, experiment.findings.evidence["labels"]
-    if "training" in evidence.place or not experiment.y:
+    y, before = experiment.y, real.result
+    if not y or "training" in experiment.findings.evidence["labels"].place:
         return False
-    orders = time_orders(experiment)
-    rows = x.valid if len(x.valid) >= 4 else np.resize(x.valid, 12)
-    with suppress(Refused):
-        control = experiment.control(copied(x, experiment.y, rows))
-        if len(rows) > len(x.valid):
-            return _reaches_later_rows_alone(experiment, control, np.arange(len(rows)))
-        return any(_reaches_later_rows_alone(experiment, control, times) for times in orders)
-    return False
 
-
-def _reaches_later_rows_alone(
-    experiment: Experiment, control: ControlRun, times: np.ndarray
-) -> bool:
-    y, before = experiment.y, control.result
-    assert y and control.plan.y is not None
-    reached = False
-    for changed in [*later_rows(times), np.ones(len(times), bool)]:
-        later = times > times[changed].min()
-        for value in "high", "low", "far above":
-            labels = y.filled(control.plan.y, value, y.every_column, changed)
+    def reaches_later_rows_alone(times: np.ndarray) -> bool:
+        reached = False
+        masks = [*later_rows(times), np.ones(len(times), bool)]
+        for changed, value in product(masks, ("high", "low", "far above")):
+            labels = y.filled(y.copies(y.valid), value, y.every_column, changed)
+            later = times > times[changed].min()
             with suppress(Refused):
-                after = experiment.run(Plan(control.plan.x, labels))
-                if moved_in_any_order(before.train, after.train, "training"):
-                    return False
-                if not moved_in_any_order(before.valid, after.valid, "held-out"):
-                    continue
-                reached = True
-                if len(before.valid) != len(after.valid) or not later.any():
-                    return False
-                if len(times) == len(experiment.x.valid):
+                after = experiment.run(real.plan._replace(y=labels))
+                if move := either_side_moved(before, after):
+                    reached = True
+                    is_resized = len(before.valid) != len(after.valid)
+                    if "training" in move.place or is_resized or not later.any():
+                        return False
                     if other_rows_moved(experiment, before.valid, after.valid, later):
                         return False
-                elif count_lost(before.valid, after.valid) > later.sum():
-                    return False
-    return reached
+        return reached
+
+    return any(map(reaches_later_rows_alone, time_orders(experiment)))

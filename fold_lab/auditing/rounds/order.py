@@ -1,7 +1,7 @@
 """Probes of the rows' order, number, labels and dates, where the others change their values."""
 
-from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import product
 
 import numpy as np
 
@@ -30,45 +30,33 @@ def reverse_rows(experiment: Experiment) -> None:
         row = int(differs.argmax())
         move = cell_move(a, row, b, len(b) - half + row, "held-out")
         probe = Probe("reversing the order of a batch of held-out rows", backwards.plan)
-        experiment.record("refit", move, probe, backwards.result, forwards)
+        experiment.record("refit", Effect(move, probe, backwards.result, forwards))
 
 
 def change_later_rows(experiment: Experiment, real: ControlRun) -> None:
-    """For groups that added rows cannot join, such as those of a Series with the same labels."""
-    x, columns = experiment.x, experiment.layout.free_columns(experiment.x)
-
-    def probes(changed: np.ndarray) -> Iterable[Probe]:
-        for value in "high", "low":
-            change = f"replacing {changed.sum():,} of the held-out rows with {WORDS[value]}"
-            picks = x.filled(x.copies(x.valid), value, columns, changed)
-            # Gaps stay, for their number may steer an imputer's seeded draws.
-            picks = np.where(x.gaps(x.copies(x.valid)), x.copies(x.valid), picks)
-            yield Probe(change, real.plan._replace(x=picks))
-
-    watch_earlier_rows(experiment, real, probes)
-
-
-def watch_earlier_rows(
-    experiment: Experiment, control: ControlRun, probes: Callable[[np.ndarray], Iterable[Probe]]
-) -> None:
-    """Record a refit if later held-out rows move earlier ones, in every sense of later."""
+    """For leads, and for groups that added rows cannot join, such as those of a separate Series.
+    It is a refit if later held-out rows move earlier ones, in every sense of later."""
     if experiment.found("predictors", "refit") or experiment.layout.group is not None:
         return
+    x, columns = experiment.x, experiment.layout.free_columns(experiment.x)
+    rows = x.copies(x.valid)
 
     def look_ahead(times: np.ndarray) -> Effect | None:
-        for changed in later_rows(times):
-            for probe in probes(changed):
-                if not (after := experiment.attempt(probe)):
-                    continue
-                if move := other_rows_moved(experiment, control.result.valid, after.valid, changed):
-                    return Effect(move, probe, after, control)
+        for changed, value in product(later_rows(times), ("high", "low")):
+            change = f"replacing {changed.sum():,} of the held-out rows with {WORDS[value]}"
+            # Gaps stay, for their number may steer an imputer's seeded draws.
+            picks = np.where(x.gaps(rows), rows, x.filled(rows, value, columns, changed))
+            after = experiment.attempt(probe := Probe(change, real.plan._replace(x=picks)))
+            move = after and other_rows_moved(experiment, real.result.valid, after.valid, changed)
+            if after and move:
+                return Effect(move, probe, after, real)
         return None
 
     for times in time_orders(experiment):
         if not (found := look_ahead(times)):
             return
     assert found
-    experiment.record("refit", *found)
+    experiment.record("refit", found)
 
 
 def change_a_row_of_the_same_time(experiment: Experiment) -> None:
@@ -99,7 +87,7 @@ def change_a_row_of_the_same_time(experiment: Experiment) -> None:
             with suppress(Refused):
                 effect = influence(count - 1, count - 2, np.array(columns), gap)
                 if effect and influence(count - 2, count - 1, np.array(columns), gap):
-                    experiment.record("refit", *effect)
+                    experiment.record("refit", effect)
 
 
 def split_the_batch(experiment: Experiment, batch: Batch, real: ControlRun) -> None:
@@ -129,8 +117,8 @@ def split_the_batch(experiment: Experiment, batch: Batch, real: ControlRun) -> N
             together = np.nansum(whole.values, axis=0)
             for j in np.flatnonzero(apart(separate, together, whole.tolerance * len(whole)))[:1]:
                 move = Move(f"the sum of held-out column {j}", separate[j], together[j])
-                change = f"{probe.change}, rather than handing those over on their own,"
-                experiment.record("refit", move, probe._replace(change=change), after, real)
+                probe = probe.remarking(", rather than handing those over on their own,")
+                experiment.record("refit", Effect(move, probe, after, real))
 
 
 def count_rows(experiment: Experiment, batch: Batch, more: ControlRun, real: ControlRun) -> None:
@@ -152,7 +140,7 @@ def count_rows(experiment: Experiment, batch: Batch, more: ControlRun, real: Con
     if len(rows):
         probe = Probe(f"repeating the held-out rows, to make {len(many):,} of them,", more.plan)
         move = cell_move(few, rows[0], many, rows[0], "held-out")
-        experiment.record("refit", move, probe, more.result, real)
+        experiment.record("refit", Effect(move, probe, more.result, real))
 
 
 def move_row_labels(
@@ -175,7 +163,7 @@ def go_back_in_time(experiment: Experiment, batch: Batch, more: ControlRun) -> N
     after = experiment.attempt(copies)
     if after and len(after.train) < len(more.result.train):
         move = Move("the number of training rows", len(more.result.train), len(after.train))
-        return experiment.record("predictors", move, copies, after, more)
+        return experiment.record("predictors", Effect(move, copies, after, more))
     plan, probe = backdated(experiment.x, experiment.layout)
     with suppress(Refused):
         early = experiment.control(plan)
@@ -183,4 +171,4 @@ def go_back_in_time(experiment: Experiment, batch: Batch, more: ControlRun) -> N
             return
         shift = moved_in_any_order(early.result.train, after.train, "training")
         if shift and rows_moved(early.result.train, after.train).mean() > 0.9:
-            experiment.record("predictors", shift, probe, after, early)
+            experiment.record("predictors", Effect(shift, probe, after, early))

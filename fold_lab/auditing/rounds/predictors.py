@@ -7,8 +7,8 @@ import numpy as np
 
 from ..calling import Refused
 from ..experiment import ControlRun, Experiment
-from ..outputs import Output, moved_in_any_order
-from ..probes import WORDS, Batch, Probe, added_rows, replaced_rows, sets_apart
+from ..outputs import moved_in_any_order
+from ..probes import WORDS, Batch, Probe, added_rows, replaced_rows, sets_apart, with_unusual_row
 from ..weighing import try_predictors
 
 
@@ -55,24 +55,39 @@ def add_many_rows(experiment: Experiment, real: ControlRun) -> None:
 def add_rows_after_unusual_ones(experiment: Experiment) -> None:
     """For fill values and rules for rare categories that the real rows happen not to need."""
     x = experiment.x
-    if not _watch_unusual_row(experiment, "gap", x.every_column):
-        _watch_unusual_row(experiment, "gap", x.with_gaps())
-    _watch_unusual_row(experiment, "far above", x.of_family("other"))
+
+    def watch(value: str, columns: np.ndarray) -> bool:
+        batch = added_rows(x, experiment.y, kept=with_unusual_row(x, value, columns))
+        probes = _fills(experiment, batch, ["high", "low", "rarest"] if len(columns) else [])
+        return _watch_kept_rows(experiment, batch, probes, f", after one row of {WORDS[value]},")
+
+    if not watch("gap", x.every_column):
+        watch("gap", x.with_gaps())
+    watch("far above", x.of_family("other"))
     # A column of nothing but gaps, as one held-out row may have, shows no move of its own.
-    _watch_unusual_row(experiment, "high", np.flatnonzero(x.gaps(x.copies(x.valid)).all(axis=1)))
+    watch("high", np.flatnonzero(x.gaps(x.copies(x.valid)).all(axis=1)))
 
 
-def add_rows_to_the_same_groups(experiment: Experiment, real: ControlRun) -> None:
+def add_variety_to_equal_rows(experiment: Experiment) -> None:
+    """For what depends on the categories that are present, as dropping the first dummy does.
+    The real held-out rows may have them all, and then adding rows shows nothing."""
+    x = experiment.x
+    coarse = np.setdiff1d(experiment.layout.free_columns(x), x.of_family("continuous"))
+    for value in ("last", "first") if len(coarse) else ():
+        batch = added_rows(x, experiment.y, kept=x.filled(x.copies(x.valid), value, coarse))
+        remark = f", after rows that all have the {value} category,"
+        _watch_kept_rows(experiment, batch, [batch.copies()], remark)
+
+
+def add_rows_to_the_same_groups(experiment: Experiment) -> None:
     """For means by zone or by plate. The added rows copy the kept ones but for a few columns."""
     x = experiment.x
     for columns in sets_apart(x):
-        if experiment.found("predictors", "refit"):
-            return
-        with suppress(Refused):
-            batch, control, alone = _with_a_gap_if_possible(experiment, columns, real)
-            batch = batch._replace(base=batch.control)
-            for probe in _fills(experiment, batch, ["high", "low"], columns):
-                try_predictors(experiment, probe, control, alone)
+        for kept in with_unusual_row(x, "gap", columns), None:  # with a gap, if that is accepted
+            batch = added_rows(x, experiment.y, kept=kept)
+            probes = _fills(experiment, batch.of_kept_rows(), ["high", "low"], columns)
+            if _watch_kept_rows(experiment, batch, probes):
+                break
 
 
 def give_a_training_row_gaps(experiment: Experiment) -> None:
@@ -85,10 +100,10 @@ def give_a_training_row_gaps(experiment: Experiment) -> None:
         batch = added_rows(x, experiment.y)._replace(x_train=x_train)
         with suppress(Refused):
             control = experiment.control(batch.plan())
-            for probe in _fills(experiment, batch._replace(base=batch.control), WORDS, columns):
-                if probe.value in ("high", "low"):
-                    change = f"{probe.change}, with gaps in the last training row,"
-                    try_predictors(experiment, probe._replace(change=change), control)
+            for probe in _fills(experiment, batch.of_kept_rows(), ["high", "low"], columns):
+                try_predictors(
+                    experiment, probe.remarking(", with gaps in a training row,"), control
+                )
 
 
 def _fills(
@@ -101,30 +116,18 @@ def _fills(
             yield batch.fill(value, columns)
 
 
-def _with_a_gap_if_possible(
-    experiment: Experiment, columns: np.ndarray, real: ControlRun
-) -> tuple[Batch, ControlRun, Output]:
-    x, y = experiment.x, experiment.y
-    if x.can_hold("gap", columns):
-        with suppress(Refused):
-            batch = added_rows(x, y, unusual=("gap", columns))
-            return batch, experiment.control(batch.plan()), experiment.run(batch.kept_alone()).valid
-    batch = added_rows(x, y)
-    return batch, experiment.control(batch.plan()), real.result.valid
-
-
-def _watch_unusual_row(experiment: Experiment, value: str, columns: np.ndarray) -> bool:
-    """Watch one more held-out row, with this kind of value. False if it was refused."""
-    if not len(columns) or experiment.found("predictors", "refit"):
+def _watch_kept_rows(
+    experiment: Experiment, batch: Batch, probes: Iterable[Probe], remark: str = ""
+) -> bool:
+    """False if the function refuses the kept rows."""
+    if experiment.found("predictors", "refit") or not (probes := list(probes)):
         return True
-    batch = added_rows(experiment.x, experiment.y, unusual=(value, columns))
     try:
         alone, control = experiment.run(batch.kept_alone()), experiment.control(batch.plan())
     except Refused:
         return False
-    for probe in _fills(experiment, batch, ["high", "low", "rarest"]):
-        change = f"{probe.change}, after one row of {WORDS[value]},"
-        try_predictors(experiment, probe._replace(change=change), control, alone.valid)
+    for probe in probes:
+        try_predictors(experiment, probe.remarking(remark), control, alone.valid)
     return True
 
 
