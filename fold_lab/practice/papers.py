@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import cycle
+from typing import Any
 
 from .catalogue import KINDS, TOPICS, Style, Topics, kinds_in, problem
 from .dice import Dice, whole
 from .problems import Problem
 
 MAX_COUNT = 100
-MAX_REDRAWS = 200  # to avoid a repeat; a long paper can run out of statements
+MAX_REDRAWS = 60  # to avoid a repeat
 NOT_THE_EXAM = (
     "Most of Exam SRM lies elsewhere: inference for linear models, subset selection, AIC and BIC, "
     "generalised linear models, time series, trees, forests, boosting and clustering. It seldom "
@@ -61,24 +62,21 @@ def papers(count: int, topics: Topics, seed: int, versions: int) -> list[list[Pr
     question or statement. A kind that has too few left gives way to the next."""
     count, kinds, dice = whole("count", count, 1, MAX_COUNT), kinds_in(topics), Dice("paper", seed)
     dealt = _made_up(kinds, dice) if _group(kinds) else cycle(dice.shuffled(kinds))
-    slots, asked, spent = list[list[Problem]](), set[str](), set[str]()
-    while len(slots) < count and len(spent) < len(kinds):
-        if (kind := next(dealt)) in spent:
-            continue
-        slot = []
-        for version in range(versions):
-            slot.append(_freshest(kind, asked, Dice(seed, len(slots), version)))
-            if versions > 1 and asked & _content(slot[-1]):
+    slots, asked, spent = list[Any](), set[str](), set[str]()
+    while len(slots) < count:
+        if len(spent) == len(kinds):
+            if versions > 1:
+                raise ValueError(
+                    f"These topics have too few different questions for {versions} versions of "
+                    f"{count}. Ask for fewer, or add topics."
+                )
+            asked, spent = set(), set()  # a single paper may go round again
+        if (kind := next(dealt)) not in spent:
+            slot = [_fresh(kind, asked, Dice(seed, len(slots), v)) for v in range(versions)]
+            if all(slot):
+                slots.append(slot)
+            else:
                 spent.add(kind)
-                break
-            asked |= _content(slot[-1])
-        else:
-            slots.append(slot)
-    if len(slots) < count:
-        raise ValueError(
-            f"These topics have too few different questions for {versions} versions of {count}. "
-            "Ask for fewer, or add topics."
-        )
     return [list(version) for version in zip(*dice.shuffled(slots), strict=True)]
 
 
@@ -93,18 +91,16 @@ def _made_up(kinds: list[str], dice: Dice) -> Iterator[str]:
         yield name
 
 
-def _freshest(kind: str, asked: set[str], dice: Dice) -> Problem:
-    """A problem that repeats nothing already asked; or, failing that, the least."""
-    repeating = []
+def _fresh(kind: str, asked: set[str], dice: Dice) -> Problem | None:
+    """A problem that repeats nothing in `asked`, to which it is then added."""
     for _ in range(MAX_REDRAWS):
         drawn = problem(kind, dice.between(0, 999_999))
         if asked.isdisjoint(_content(drawn)):
+            asked.update(_content(drawn))
             return drawn
-        repeating.append(drawn)
-    return min(repeating, key=lambda drawn: len(asked & _content(drawn)))
+    return None
 
 
 def _content(problem: Problem) -> set[str]:
-    if points := sorted(problem.draft.points):
-        return {" ".join(points), *points}
-    return {f"{problem.kind} {problem.answer}" if problem.numeric else problem.question}
+    whole_question = f"{problem.kind} {problem.answer}" if problem.numeric else problem.question
+    return set(problem.draft.points or [whole_question])

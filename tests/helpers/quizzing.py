@@ -5,7 +5,7 @@ import json
 
 def press(quiz, name):
     """Without a pointer, since two quick clicks in one place would make a double tap."""
-    quiz.get_by_role("button", name=name, exact=True).dispatch_event("click")
+    quiz.locator(f'button:text-is("{name}"):visible').dispatch_event("click")
 
 
 def choose(quiz, letter):

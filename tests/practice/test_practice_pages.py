@@ -164,7 +164,6 @@ def test_a_weak_kind_returns_after_one_three_and_seven_days(visit, page):
     returns = []
     for day in (1, 3, 4, 10, 11, 40):
         page.clock.set_fixed_time(MORNING + timedelta(days=day))
-        drill, _ = visit(page)
         press(drill, "Next")
         if "missed on an earlier day" in drill.inner_text():
             returns.append((day, answer(drill, rightly=True).kind))
@@ -198,11 +197,12 @@ def test_the_exam_keeps_its_marks_back_asks_before_handing_in_and_then_reviews(v
 
 
 def test_ten_papers_differ_and_old_ones_leave_their_scores(visit, page):
+    sit_blank = """(exam, names) => names.forEach((name) =>
+        [...exam.querySelectorAll("button")].find((one) => one.textContent === name).click())"""
     _, exam = visit(page)
     for number in range(11):
         assert ("is a repeat" in exam.inner_text()) == (number == 10)
-        for name in ("Start", "Finish", "Hand in", "Another paper"):
-            press(exam, name)
+        exam.evaluate(sit_blank, ["Start", "Finish", "Hand in", "Another paper"])
     record = stored(page)
     assert len({score["paper"] for score in record["scores"]}) == 10
     assert (len(record["scores"]), len(record["exams"]), record["answers"]) == (11, 10, [])

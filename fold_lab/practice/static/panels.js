@@ -53,12 +53,12 @@ export function paperList(papers, button) {
 export function progressParts({ topics, recent, due, reading, slips, scores }, link) {
   const misses = reading.map((source) => [link(source), ` (${source.times} missed)`]);
   const papers = scores.map(({ time, right, count }) => [`${dated(time)}: ${right} of ${count}`]);
-  const owed = `${counted(due[0], "kind")} of problem today, and ${due[1]} on later days`;
+  const owed = `Kinds of problem that the drill will bring back: ${due[0]} today, ${due[1]} later.`;
   const all = element("summary", {}, `Scores of ${counted(scores.length, "mock exam")}`);
   return [
     topics.length === 0 && element("p", {}, "Answer a problem first."),
     topicTable(`By topic (latest ${recent} answers)`, topics),
-    due.some(Boolean) && element("p", {}, `The drill will bring back what you missed: ${owed}.`),
+    due.some(Boolean) && element("p", {}, owed),
     listed("Where your recent misses are taught", misses),
     slipList(slips),
     scores.length > 0 && element("details", {}, all, listed("Latest first", papers.reverse())),
