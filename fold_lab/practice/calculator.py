@@ -3,6 +3,7 @@
 It is plain text, so it wraps on a phone and weighs little in a prepared bank.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -16,6 +17,7 @@ from ..procedure import FitOn, run
 from ..steps.base import Step
 from .marking import plain
 
+NOISY_ZERO = re.compile(r"−?[\d.]+e−\d\d")  # no question has numbers that small
 TINY = 5  # characters; a longer exact form tells a reader less than its decimal
 
 
@@ -94,7 +96,7 @@ def worked(
     """
     lines = []
     for row in working(run(steps, in_floats(fold), fit_on)).rows:
-        lines.append(f"{row.label}: {as_text(row.cells[0])}")
+        lines.append(f"{row.label}: {NOISY_ZERO.sub('0', as_text(row.cells[0]))}")
         if row.label == until:
             break
     return lines

@@ -6,7 +6,7 @@ The answer's place is settled first. Wrong choices are then found for each side 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, pairwise
-from math import ceil, floor, inf, isclose, log10
+from math import ceil, floor, fsum, inf, isclose, log10
 from typing import NamedTuple
 
 from .._engine.working.maths import decimal
@@ -86,7 +86,7 @@ def _shape(choices: Iterable[Fraction]) -> tuple[int, int]:
     """The place of the narrowest gap, and of the choice that is nearest to the mean."""
     values = sorted(map(float, choices))
     gaps = [high - low for low, high in pairwise(values)]
-    total = sum(values)
+    total = fsum(values)  # `sum` rounds differently from Python 3.12 on
     from_mean = [abs(COUNT * value - total) for value in values]
     return gaps.index(min(gaps)), from_mean.index(min(from_mean))
 

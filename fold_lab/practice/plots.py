@@ -64,11 +64,8 @@ class Plot(NamedTuple):
 
             return Ticked(min(axis.ticks), max(axis.ticks), *pixels)
 
-        panel, across, up = (
-            Panel("ink", "", "", HEIGHT),
-            scale_of(self.x, ACROSS),
-            scale_of(self.y, UP),
-        )
+        panel = Panel("ink", "", "", HEIGHT)
+        across, up = scale_of(self.x, ACROSS), scale_of(self.y, UP)
         for y in self.y.ticks:
             panel.line(ACROSS[0] - 10, up(y), ACROSS[1], up(y))
         for x in () if self.curves[0].dots else self.x.ticks:  # a dot stands over its own tick

@@ -268,6 +268,12 @@ def test_the_working_is_in_decimals_and_each_line_adds_up(kind):
             assert calculated(formula) == pytest.approx(values_in(result)[0], rel=2e-3, abs=2e-3)
 
 
+@pytest.mark.parametrize(("kind", "seed"), [("k_fold_error", 105), ("scale_then_pca", 5)])
+def test_a_zero_in_the_working_is_not_shown_as_rounding_noise(kind, seed):
+    solution = practice.problem(kind, seed).solution
+    assert re.search(r"[≈,] 0$", solution, re.M) and "e−" not in solution
+
+
 def calculated(formula):
     """Our own formulas, as Python."""
     formula = re.sub(r"√([\d.]+)", r"√(\1)", formula)
@@ -345,7 +351,7 @@ def test_released_names_still_work():
 def test_a_kind_and_a_seed_name_one_problem_everywhere():
     """Teachers keep seeds, so change this digest only on purpose."""
     text = "".join(repr(problem) for kind in sorted(practice.KINDS) for problem in problems(kind))
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "7ec7683cfc31"
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "3c0bb5b63ea7"
 
 
 def test_problems_need_no_heavy_imports():
