@@ -21,11 +21,11 @@ from . import datasets, examples
 from ._engine.inputs.forward import forward_in_time
 from ._engine.running.leak import measure_leak
 from ._engine.running.resampling import cross_validate
-from ._engine.working import tables  # noqa: F401  (they teach results to display)
+from ._engine.working import tables  # noqa: F401  (it teaches results to display)
 from ._engine.working.runs import working
 from .fold import Fold
 from .procedure import compare, run
-from .show import leak_size  # noqa: F401
+from .show import leak_size  # noqa: F401  (likewise)
 from .steps.base import Step
 from .steps.blocks import BlockWeights
 from .steps.group_mean import GroupMean

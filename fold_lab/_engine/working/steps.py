@@ -121,6 +121,10 @@ def variance_formula(values: Array, centre: Any, ddof: int) -> Math:
     return squares / (number(len(values)) - number(1) if ddof else number(len(values)))
 
 
+def centred(fitted: Fitted, row: Array, j: int, centre: str = "mean") -> Math:
+    return number(row[j]) - number(_denoised(fitted, centre)[j])
+
+
 def observed(table: Table, j: int) -> Array:
     return table.x[~gaps(table.x[:, j]), j]
 
@@ -157,7 +161,7 @@ def standardising(step: Standardize) -> Account:
             yield from constant_note(fitted, j, of)
 
     def formula(fitted: Fitted, row: Array, j: int) -> Math:
-        return (number(row[j]) - number(_denoised(fitted, "mean")[j])) / number(fitted.scale[j])
+        return centred(fitted, row, j) / number(fitted.scale[j])
 
     return Account(f"Standardise ({('population', 'sample')[int(step.ddof)]} sd)", learned, formula)
 
@@ -213,9 +217,8 @@ def weighting_blocks(step: BlockWeights) -> Account:
             formula = variance_formula(seen.x[:, j], fitted.mean[j], step.ddof)
             yield f"variance{of}", equation(formula, fitted.variance[j])
             yield from constant_note(fitted, j, of)
-        for b, (block, at) in enumerate(
-            zip(step.blocks, step.positions(seen.columns), strict=True)
-        ):
+        blocks = zip(step.blocks, step.positions(seen.columns), strict=True)
+        for b, (block, at) in enumerate(blocks):
             at = [j for j in at if step.constant == "keep" or not fitted.constant[j]] or at
             variance, parts = fitted.block_variances[b], fitted.variance[at]
             averaged = step.rule == "average" and len(at) > 1
@@ -225,9 +228,7 @@ def weighting_blocks(step: BlockWeights) -> Account:
             yield f"weight of block {block}", equation(*rule, fitted.weights[b])
 
     def formula(fitted: Fitted, row: Array, j: int) -> Math:
-        return (number(row[j]) - number(_denoised(fitted, "mean")[j])) * number(
-            fitted.column_weights[j]
-        )
+        return centred(fitted, row, j) * number(fitted.column_weights[j])
 
     title = f"Weight the blocks ({('population', 'sample')[int(step.ddof)]} variance)"
     return Account(title, learned, formula)
@@ -253,9 +254,7 @@ def finding_components(step: PCA) -> Account:
 
     def formula(fitted: Fitted, row: Array, i: int) -> Math:
         def term(j: int) -> Math:
-            return (number(row[j]) - number(_denoised(fitted, "centre")[j])) * number(
-                fitted.directions[i, j]
-            )
+            return centred(fitted, row, j, "centre") * number(fitted.directions[i, j])
 
         return total(abridged(range(len(row)), term))
 

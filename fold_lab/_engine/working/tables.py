@@ -1,6 +1,7 @@
 """Folds, fitted steps and cross-validation results as tables."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -42,25 +43,19 @@ def _source(fitted: Fitted) -> Line:
 def fold_sheet(fold: Fold) -> Sheet:
     sides = fold.training, fold.validation
     if any(side.is_batch for side in sides):
-        return Sheet(
-            [""], [], f"A batch of folds: train {fold.train.shape}, valid {fold.valid.shape}."
-        )
+        return Sheet([""], [], f"A batch of folds, {fold.train.shape} and {fold.valid.shape}.")
+    names = first_few(fold.columns) if fold.training.has_names else "x"
     with digits_to_tell_apart(*shown_columns(*sides)):
-        return _both_sides(fold)
-
-
-def _both_sides(fold: Fold) -> Sheet:
-    sides, names = (fold.training, fold.validation), first_few(fold.columns)
-    rows = [Row(names if fold.training.has_names else "x", [rows_line(side) for side in sides])]
-    if fold.y_train is not None:
-        cells: list[Line] = []
-        for y in (fold.y_train, fold.y_valid):
-            if y is None or y.dtype.kind == "U":
-                cells.append([] if y is None else [first_few(y)])
-            else:
-                cells.append([listed(abridged(y))])
-        rows.append(Row("y", cells))
+        rows = [Row(names, [rows_line(side) for side in sides])]
+        if fold.y_train is not None:
+            rows.append(Row("y", [_responses(side.y) for side in sides]))
     return Sheet(["Training rows", "Validation rows"], rows)
+
+
+def _responses(y: Any) -> Line:
+    if y is None:
+        return []
+    return [first_few(y) if y.dtype.kind == "U" else listed(abridged(y))]
 
 
 @describe.register
