@@ -21,7 +21,7 @@ ORDER = [
     *["_engine.__init__", "_engine.numbers", "summaries", "_engine.inputs", "fold"],
     *["_engine.fitting", "steps", "procedure", "loop", "_engine.running", "tuning"],
     *["_engine.working", "_engine.screening", "datasets", "examples", "simulations", "reading"],
-    *["show", "auditing", "explore", "practice", "course", "cli", "__init__"],
+    *["show", "auditing", "__init__", "explore", "practice", "course", "cli"],
 ]
 
 

@@ -150,7 +150,7 @@ class FoldScene(Scene):
     drags_response: ClassVar[bool] = False  # the row's y moves, and its columns stay
     height: ClassVar[float] = TOP + 232
     margin: ClassVar[float] = 0.4
-    count: ClassVar[int] = 400
+    count: ClassVar[int] = 180  # steps at most: with more, a mouse would jump over some
 
     def __post_init__(self) -> None:
         if not isinstance(self.fold, Fold):

@@ -65,9 +65,9 @@ def test_the_working_follows_the_point_and_is_exact_at_round_positions(visit):
     expect(working).to_contain_text("1764203")  # the fraction's top, then its bottom
     stage.get_by_label("Intercept").select_option("refitted")
     expect(working).to_contain_text("63504961")
-    type_in(stage, "x", "-1.35")
-    expect(stage.locator("summary")).to_have_text("Working for x = −1.35")
-    expect(working).to_contain_text("0+2+(−1.35)3")
+    type_in(stage, "x", "-1.3")
+    expect(stage.locator("summary")).to_have_text("Working for x = −1.3")
+    expect(working).to_contain_text("0+2+(−1.3)3")
     error = readout(marks(stage, "leaked"), "squared error")[0]
     expect(working.locator("tr").last).to_contain_text(str(error))
     press(stage, "Reset")
@@ -93,7 +93,7 @@ def test_a_link_restores_everything_on_screen(visit, page):
     page.add_init_script("onload = () => document.body.style.paddingBlock = '3000px'")
     page.goto(link)
     expect(panel(stage, "local")).to_be_in_viewport()
-    assert (position(stage), marks(stage, "local")) == ([10.05], drawn)
+    assert (position(stage), marks(stage, "local")) == ([10.1], drawn)
     expect(panel(stage, "leaked")).to_be_hidden()
     stage.evaluate("stage => stage.explorer.reveal()")
     expect(panel(stage, "each")).to_be_visible()
@@ -318,11 +318,11 @@ def test_a_guess_and_a_place_outlive_a_reload_until_they_are_reset(visit, page):
     press(stage, guess)
     reply = stage.locator(".fl-reply").inner_text()
     stage.get_by_label("Fill with the").select_option("median")
-    type_in(stage, "x", "7/2")
+    type_in(stage, "x", "14/2")
     stage = visit("imputation", "fill")  # tomorrow, with no place in the address
     expect(stage.locator(".fl-reply")).to_have_text(reply)
     expect(stage.get_by_label("Fill with the")).to_have_value("median")
-    assert position(stage) == [3.5]
+    assert position(stage) == [7]
     press(stage, "Reset")
     page.reload()
     expect(stage.get_by_role("button", name="Place your guess")).to_be_visible()

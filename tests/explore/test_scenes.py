@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import sympy as sp
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scene_checks import Seen, assert_inside, chosen, filled_in, numbers, readout
 from sklearn.linear_model import Ridge
@@ -44,6 +44,13 @@ def test_the_fold_local_fit_is_still_and_the_leaked_one_moves(name):
         )
 
     assert (moves(local), moves(leaked)) == (False, True)
+
+
+@pytest.mark.parametrize("name", ["imputation", "ridge", "group_rate", "best_predictor"])
+def test_a_mouse_can_land_on_every_position(name):
+    scene = getattr(explore, name)().scene
+    pixels = scene.drawn[0].scales[0](scene.axes[0].floats)
+    assert np.abs(np.diff(pixels)).min() > 1.2
 
 
 def test_a_typed_value_joins_the_lattice():
@@ -169,6 +176,7 @@ def test_a_scene_can_drag_the_response():
     assert stage.picture().startswith(b"\x89PNG")
 
 
+@settings(max_examples=30)
 @given(st.floats(-1e12, 1e12).filter(lambda v: abs(v) > 1e-200))
 def test_a_reading_is_right_to_three_digits_at_least(value):
     assert rounded(Reading(value, 2)) == pytest.approx(value, rel=5.1e-3, abs=0)

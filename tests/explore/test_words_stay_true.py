@@ -111,7 +111,7 @@ def check_ridge(scene, t, panels, x=(0, 2), y=(0, 2), truth=10):
 
 
 def test_ridge():
-    for scene, (t,), panels in everywhere(explore.ridge(), 5):
+    for scene, (t,), panels in everywhere(explore.ridge(), 4):
         errors = check_ridge(scene, t, panels)
         squares = panels[-1].find("square", "local") + panels[-1].find("square", "leaked")
         assert panels[-1].values(squares, "y") == drawn(errors)

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from ...steps.select import BestPredictors
+from ... import BestPredictors, Fold, Ridge, examples, working
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
 from ..phrases import NOISE, at, denoised
 from ..questions import Question, pick
 from ..scene import FoldScene, Run
 from ..stage import Stage
 from ..writing import Row, Sheet, equation
-from . import Fold, Ridge, examples, working
 
 LEFT, CEILING, BOTTOM = 40, TOP + 44, TOP + 240
 PLOT = (WIDTH - LEFT) / 2

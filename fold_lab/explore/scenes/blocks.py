@@ -2,13 +2,12 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 
-from ...steps.blocks import BlockWeights
+from ... import BlockWeights, Fold, examples
 from ..drawing import TOP, WIDTH, Panel, Reading, Scale, scale_over
 from ..phrases import at, contrasted, effect_of, shortened
 from ..questions import Question, pick
 from ..scene import Control, FoldScene, Run, require_size
 from ..stage import Stage
-from . import Fold, examples
 
 LEFT, BOTTOM, BAR, BARS = 46, TOP + 190, 24, 130
 

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from ... import Fold, Step, examples
+from ..._engine.numbers.arithmetic import gaps
+from ...steps.base import Fitted, Parameters, Table
 from ..drawing import TOP, WIDTH, Array, Panel, scale_over
 from ..questions import Place, Question
 from ..scene import FoldScene, Run
 from ..stage import Stage
 from ..writing import Line, Row, Sheet, equation, number
-from . import Fitted, Fold, Parameters, Step, Table, examples, gaps
 
 LEFT, BOTTOM = 46, TOP + 210
 

@@ -4,14 +4,14 @@ from functools import cached_property
 
 import numpy as np
 
+from ... import Fold, GroupMean, Step, examples, working
 from ..._engine.working.maths import decimal
-from ...steps.group_mean import GroupMean
+from ...steps.base import Fitted, Parameters, Table
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..questions import Place, Question
 from ..scene import FoldScene, Run, require_size
 from ..stage import Stage
 from ..writing import Sheet
-from . import Fitted, Fold, Parameters, Step, Table, examples, working
 
 LEFT, BOTTOM, MAX_GROUPS = 46, TOP + 220, 4
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..._engine.inputs.intake import read_table
+from ..._engine.running.results import CrossValidation
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
 from ..phrases import contrasted, shortened
 from ..questions import Question, pick
@@ -14,7 +15,6 @@ from ..scene import SIDES, FitOn, Position
 from ..stage import Stage
 from ..tables import TableScene
 from ..writing import HEADINGS, Row, Sheet, mean_of
-from . import CrossValidation
 
 LEFT, SIDE, CEILING = 36, 148, TOP + 42
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from ... import Fold, Impute, Step, examples
 from ..drawing import TOP, WIDTH, Panel, scale_over
 from ..questions import Pick, Place, Question
 from ..scene import SIDES, Control, FoldScene, Run
 from ..stage import Stage
-from . import Fold, Impute, Step, examples
 
 LANE = 36
 FIRST = TOP + 22  # the handle of a guess goes above the first lane

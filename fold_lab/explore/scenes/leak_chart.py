@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ..._engine.inputs.options import require_number
 from ..drawing import TOP, WIDTH, Panel, Reading, Readout, Scale, scale_over
 from ..phrases import shortened
 from ..scene import Scene, require_size
 from ..stage import Stage
-from . import require_number
 
 Leaks = Mapping[str, tuple[float, float]]
 LEFT, LANE, MOST_LEAKS, MOST_GROUPS = 116, 46, 12, 3

@@ -3,11 +3,12 @@
 import numpy as np
 import sympy as sp
 
+from ... import simulations
+from ..._engine.inputs.options import require_number
 from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, Scale, scale_over
 from ..lattice import listing
 from ..scene import Control, Scene
 from ..stage import Stage
-from . import require_number, simulations
 from .leak_size import ridge_errors
 
 SETS, LEFT, BOTTOM = 500, 42, TOP + 210

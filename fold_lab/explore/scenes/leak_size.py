@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ... import Ridge, Standardize, cross_validate, simulations
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..phrases import effect_of
 from ..questions import Question, pick
 from ..scene import SIDES, Control, Scene, require_size
 from ..stage import Stage
-from . import Ridge, Standardize, cross_validate, simulations
 
 SETS, BINS, LEFT, BOTTOM = 2000, 41, 46, TOP + 190
 

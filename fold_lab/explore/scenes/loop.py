@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ... import Fold, Standardize, compare, working
+from ..._engine.numbers.arithmetic import to_float
 from ..._engine.working.tables import row_ranges
+from ...procedure import Comparison
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..lattice import Axis
 from ..phrases import denoised, shortened
@@ -14,7 +17,6 @@ from ..scene import MAX_ROWS, SIDES, Control, FitOn, Position, Scene, require_si
 from ..stage import Stage
 from ..tables import Turn, dealt
 from ..writing import HEADINGS, Line, Row, Sheet, Shown
-from . import Comparison, Fold, Standardize, compare, to_float, working
 
 ROWS, LANE = TOP + 62, 48
 
@@ -66,9 +68,8 @@ class Loop(Scene):
 
     @cached_property
     def axes(self) -> list[Axis]:
-        (column,) = self.table.columns
-        name = shortened(column) if isinstance(column, str) else "x"
-        return [self.axis(0, name, self.values, 0.5, 200)]
+        name = shortened(self.table.columns[0]) if self.table.training.has_names else "x"
+        return [self.axis(0, name, self.values, 0.5, 180)]
 
     @property
     def questions(self) -> dict[str, Question]:

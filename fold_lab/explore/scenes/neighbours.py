@@ -4,6 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ... import Fold, Standardize, examples, working
+from ..._engine.numbers.arithmetic import tidy
 from ..drawing import TOP, Array, Panel, Reading, Scale, Words, scale_over
 from ..lattice import Axis
 from ..phrases import at, contrasted, effect_of, readings
@@ -12,7 +14,6 @@ from ..scales import to_the_frame
 from ..scene import FoldScene, Run
 from ..stage import Stage
 from ..writing import Line, Row, Sheet, equation, number, total
-from . import Fold, Standardize, examples, tidy, working
 
 LEFT, CEILING, SIDE = 64, TOP + 14, 260
 RIGHT, BOTTOM = LEFT + SIDE, CEILING + SIDE
@@ -62,8 +63,7 @@ class Neighbours(FoldScene):
 
     @property
     def questions(self) -> dict[str, Question]:
-        leaked = self.runs["all"]
-        to_a, to_b = contrasted(*self.distances(leaked)[self.start_index])
+        to_a, to_b = contrasted(*self.distances(self.runs["all"])[self.start_index])
         question = (
             "Suppose that the scaler is fitted on the held-out point as well. "
             "Which training point is nearest to it then?"
@@ -72,7 +72,7 @@ class Neighbours(FoldScene):
             f"The squared distances are then {to_a} to A and {to_b} to B. "
             "A predictor counts for less when its sd grows."
         )
-        nearest = at(self.nearest(leaked), self.start_index)
+        nearest = at(self.nearest(self.runs["all"]), self.start_index)
         return {"nearest": pick(question, [*NAMES, "They tie"], nearest, why)}
 
     def written(self, runs: dict[str, Run]) -> Sheet:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...tuning import Tune
+from ... import Ridge, Standardize, Tune, simulations
+from ..._engine.running.results import CrossValidation
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, scale_over
 from ..lattice import listing
 from ..phrases import readings
@@ -13,7 +14,6 @@ from ..questions import Question, pick
 from ..scene import require_size
 from ..stage import Stage
 from ..tables import FOLDS, StudyScene, given_or
-from . import CrossValidation, Ridge, Standardize, simulations
 
 INNER, MOST_CANDIDATES = 3, 10
 BLOCK, BAR, LEFT, BOTTOM = (WIDTH - 16) / FOLDS, 22, 42, TOP + 226

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ... import Fold, examples
 from ..._engine.working.maths import listed
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Words, scale_over
 from ..lattice import index_of
@@ -11,7 +12,6 @@ from ..questions import Pick, Question
 from ..scene import FoldScene, Position, Run
 from ..stage import Stage
 from ..writing import Line, Math, Row, Sheet, Shown, equation, number
-from . import Fold, examples
 
 COPIES, APART = 3, 14  # each claim appears this often; pixels from one copy to the next
 CLASSES = ("no claim", "claim")
@@ -32,7 +32,7 @@ def oversampling(fold: Fold | None = None, title: str = "Copying the claims") ->
 class Oversampling(FoldScene):
     hint = "Drag the held-out claim. The dashed line goes to its nearest; a claim wins a tie."
     subtitle = "claims copied from {}"
-    margin, count = 0.1, 200
+    margin = 0.1
     height = AXIS + 42
     steps = ()
 

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 import sympy as sp
 
+from ... import PCA, Fold, Step, examples
 from ..drawing import TOP, Array, Panel, Reading, Scale, Words
 from ..lattice import Axis
 from ..phrases import at, denoised, readings
@@ -12,7 +13,6 @@ from ..questions import Question, pick
 from ..scales import to_the_frame
 from ..scene import FoldScene, Run
 from ..stage import Stage
-from . import PCA, Fold, Step, examples
 
 LEFT, SIDE = 64, 260
 

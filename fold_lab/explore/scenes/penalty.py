@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy as sp
 
+from ... import Fold, Ridge, Standardize, run, simulations
 from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, Scale, scale_over
 from ..lattice import index_of, listing
 from ..phrases import decimals_to_part
@@ -15,7 +16,6 @@ from ..scene import Position
 from ..stage import Stage
 from ..tables import FOLDS, StudyScene, given_or, turns
 from ..writing import Row, Sheet, Shown, equation, number
-from . import Fold, Ridge, Standardize, run, simulations
 
 LEFT, BOTTOM = 42, TOP + 226
 ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import sympy as sp
 
+from ... import simulations
 from ..._engine.screening import KEPT, selections, squared_distances
 from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, scale_over
 from ..lattice import listing
@@ -13,7 +14,6 @@ from ..scene import SIDES, FitOn, Position, Scene
 from ..stage import Stage
 from ..tables import FOLDS, turns
 from ..writing import HEADINGS, Row, Sheet, share
-from . import simulations
 
 COUNTS = (100, 200, 300, 400, 500, 700, 1000, 2000, 3000, 5000)
 SETS, LABELS = 50, simulations.pure_noise(1, p=1)[1][0]

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from ..._engine.inputs.options import require_number
+from ..._engine.running.results import CrossValidation
 from ..drawing import NARROW, TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..phrases import decimals_to_part, effect_of, shortened
 from ..questions import Question, pick
 from ..scene import Position, Scene
 from ..stage import Stage
 from ..writing import Row, Sheet, mean_of
-from . import CrossValidation, require_number
 
 LANE, MAX_MODELS, MAX_SPLITS = 48, 6, 3
 

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from ... import Fold, Ridge, Standardize, Step, compare, examples, working
+from ..._engine.inputs.options import require_number
 from ..._engine.numbers.arithmetic import Number, exact_number
 from ..._engine.working.maths import decimal, first_few
 from ..drawing import NARROW, TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
@@ -16,7 +18,6 @@ from ..scene import ROLES, SEEN, SIDES, Control, FitOn, FoldScene, Run
 from ..stage import Stage
 from ..views import MAX_TYPED
 from ..writing import HEADINGS, Sheet
-from . import Fold, Ridge, Standardize, Step, compare, examples, require_number, working
 
 LEFT, BOTTOM = 46, TOP + 190
 KEY = BOTTOM + 58

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from ... import Fold, MinMax, Standardize, Step, examples, working
+from ..._engine.inputs.options import require_option
 from ..drawing import TOP, WIDTH, Panel, Reading, scale_over
 from ..phrases import denoised, readings
 from ..questions import Place, Question, pick
 from ..scene import SIDES, Control, FoldScene, Run
 from ..stage import Stage
 from ..writing import Sheet
-from . import Fold, MinMax, Standardize, Step, examples, require_option, working
 
 RAW, SCALED = TOP + 62, TOP + 162
 METHODS = {

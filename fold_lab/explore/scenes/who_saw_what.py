@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ... import PCA, Fold, Impute, Ridge, Standardize, Step, compare, examples, working
 from ..drawing import TOP, WIDTH, Panel, Reading
 from ..phrases import readings
 from ..questions import Pick, Question
@@ -12,7 +13,6 @@ from ..scene import SIDES, Control, FitOn, Position
 from ..stage import Stage
 from ..tables import TableScene, Turn, dealt, given_or
 from ..writing import Sheet
-from . import PCA, Fold, Impute, Ridge, Standardize, Step, compare, examples, working
 
 STEPS = {"impute": Impute(), "scale": Standardize(), "PCA": PCA(1)}
 ORDERS = ("impute → scale → PCA", "impute → PCA → scale", "scale → impute → PCA")
