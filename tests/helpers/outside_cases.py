@@ -135,6 +135,7 @@ IN_DISGUISE = {
     ),
     "reassigned to the same value": ("v = 4\n\nv = int(X.zone.max())", "d.clip(upper=v)"),
     "typed under another name": ("top = 4\nv = int(X.zone.max())", "d.clip(upper=v)"),
+    "set from itself": ("v = ['age', 'size']\n\nv = v[: int(X.zone.min()) + 1]", "d[v]"),
     "pruned": ("v = ['age', 'size']\n\nv.remove(X[v].std().idxmin())", "d[v]"),
     "pruned of nothing": (
         "v = ['age', 'size']\nfor c in list(v):\n    if X[c].isna().any():\n        v.remove(c)",
@@ -244,8 +245,9 @@ TYPED = {
     ),
     "a dataclass": (
         "@dataclass\nclass C:\n    cap: float = 9\n"
-        "    c: list = field(default_factory=lambda: ['age'])\nv = C(cap=90)",
-        "d[v.c].clip(C().cap, v.cap)",
+        "    c: list = field(default_factory=lambda: ['age'])\n"
+        "    more: list = field(default_factory=list)\nv = C(cap=181 // 2)",
+        "d[v.c + v.more].clip(C().cap, v.cap)",
     ),
     "a namespace": ("v = types.SimpleNamespace(cap=90)", "d.clip(upper=v.cap)"),
     "a scaler": ("s = RobustScaler()", "s.fit(a).transform(d)"),

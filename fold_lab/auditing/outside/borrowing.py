@@ -6,11 +6,11 @@ whatever the function stores, caches or removes is gone before the next call.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from copy import copy, deepcopy
+from copy import deepcopy
 from functools import lru_cache
 from typing import Any
 
-from .kinds import CACHED, has_parts, is_code, is_flat, is_plain
+from .kinds import CACHED, has_parts, is_code, is_plain, same
 from .search import MISSING, Search, value_at
 
 Replacements = tuple[tuple[Any, Any], ...]  # a value of the user's, and what stands in for it
@@ -21,21 +21,22 @@ class Surroundings:
         self.function, self.search = function, Search(function)
         self.uncopied: set[int] = set()
         values = {id(variable.value): variable.value for variable in self.search.variables}
-        self._flat = [value for value in values.values() if is_flat(value)]
+        self._plain = [value for value in values.values() if is_plain(value)]
         self._cached = [value for value in values.values() if isinstance(value, CACHED)]
         # One copy of these serves every call: a table is large, and a random generator that is not
-        # seeded anew must be seen to move on.
+        # seeded anew must be seen to move on. Plain values are copied again if they change.
         self._shared = {id(MISSING): MISSING} | {
             key: value if is_code(value) else self._copy(value, {})
             for key, value in values.items()
-            if not (is_plain(value) or has_parts(value, self.search.own_package))
+            if not has_parts(value, self.search.own_package)
         }
 
     @contextmanager
     def borrowed(self, replacements: Replacements) -> Iterator[Callable[..., Any]]:
         """The function, with every variable that it reaches pointed at a stand-in."""
-        copies = self._shared | {id(value): copy(value) for value in self._flat}
-        copies |= {id(cached): lru_cache(None)(cached.__wrapped__) for cached in self._cached}
+        changed = [value for value in self._plain if not same(self._shared[id(value)], value)]
+        self._shared |= {id(value): deepcopy(value) for value in changed}
+        copies = self._shared | {id(f): lru_cache(None)(f.__wrapped__) for f in self._cached}
         copies |= {id(old): new for old, new in replacements}
         try:
             for holder, key, value in self.search.places:

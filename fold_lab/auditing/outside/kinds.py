@@ -35,19 +35,11 @@ def entries(container: Any) -> Any:
     return container.values() if isinstance(container, dict) else container
 
 
-def is_flat(value: Any) -> bool:
-    """A list, tuple, set or dict of numbers and words."""
-    if type(value) not in CONTAINERS:
-        return False
-    return all(issubclass(kind, ATOMS) for kind in set(map(type, entries(value))))
-
-
 def is_plain(value: Any, depth: int = 6) -> bool:
-    """A number, a word, or containers of nothing else."""
-    if isinstance(value, ATOMS) or is_flat(value):
-        return True
-    is_nested = depth > 0 and type(value) in CONTAINERS
-    return is_nested and all(is_plain(entry, depth - 1) for entry in entries(value))
+    """A number, a word, or containers of nothing else, nested no deeper than this."""
+    if depth == 0 or type(value) not in CONTAINERS:
+        return isinstance(value, ATOMS)
+    return all(isinstance(part, ATOMS) or is_plain(part, depth - 1) for part in entries(value))
 
 
 def is_code(value: Any) -> bool:

@@ -16,23 +16,25 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from importlib.util import resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .kinds import CONTAINERS, entries, is_flat, same
+from .kinds import CONTAINERS, entries, is_plain, same
 from .scopes import Attribute, Parameter, Scope, running_call, users_frames
 from .search import Variable
 from .source import is_users
 
 Arguments = list[tuple[str, Any]]  # typed values, each with its keyword or ""
 
+MAX_DEPTH = 20  # of names behind names; `cols = cols + more` has no end
 OPERATORS: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
     ast.Pow: operator.pow,
     ast.BitOr: operator.or_,
     ast.USub: operator.neg,
@@ -40,8 +42,8 @@ OPERATORS: dict[type, Any] = {
 # These are just ways to write a constant down, as are numpy's `log` and the methods of a string.
 NOTATIONS = [
     *(*CONTAINERS, range, zip, sorted, int, float, date, datetime, timedelta, re.compile),
-    *(np.array, np.asarray, np.arange, np.linspace, *vars(math).values()),
-    *(pd.DataFrame, pd.Series, pd.Index, pd.Timestamp, pd.Timedelta, pd.to_datetime),
+    *(np.array, np.asarray, np.arange, np.linspace, pd.to_datetime, *vars(math).values()),
+    *(pd.DataFrame, pd.Series, pd.Index, pd.Timestamp, pd.Timedelta, pd.CategoricalDtype),
 ]
 
 
@@ -100,16 +102,17 @@ def _function_as_typed() -> Any:
     return dict(given).get("prepare")
 
 
-class Reader:
+class Reader(NamedTuple):
     """Works out typed values. A parameter is the `wanted` value if that was `given` for it."""
 
-    def __init__(self, given: Arguments, wanted: Any) -> None:
-        self.given, self.wanted = given, wanted
+    given: Arguments
+    wanted: Any
+    depth: int = 0
 
     def read(self, code: ast.AST | str, scope: Scope) -> Any:
         try:
             return self._name(code, scope) if isinstance(code, str) else self._value(code, scope)
-        except Exception:  # such as a sum with something unknown, or `cols = cols + more`
+        except Exception:  # such as a sum with something unknown
             raise NotTyped from None
 
     def argument(self, name: str, *more: Any) -> Any:
@@ -118,6 +121,9 @@ class Reader:
         return next((option for option in options if same(option, self.wanted)), unknown)
 
     def _name(self, name: str, scope: Scope) -> Any:
+        if self.depth == MAX_DEPTH:
+            raise NotTyped
+        self = self._replace(depth=self.depth + 1)
         match next(scope.settings(name), None):
             case None if scope.path:
                 return self._name(name, scope.outer)
@@ -174,8 +180,8 @@ class Reader:
                 return self._member(self._value(thing, scope), name)
             case ast.Lambda(given):
                 return Unknown([*self.given, *(("", value) for value in of(*given.defaults))])
-            case ast.Call(keywords=[ast.keyword("default_factory", ast.Lambda(_, body))]):
-                return self._value(body, scope)
+            case ast.Call(keywords=[ast.keyword("default_factory", factory)]):
+                return self._value(getattr(factory, "body", ast.Call(factory, [], [])), scope)
             case ast.Call(ast.Attribute(thing, "fit" | "set_output" | "copy")):
                 return self._value(thing, scope)  # what was typed for it stays as it was
             case ast.Call(function, arguments, keywords):
@@ -186,7 +192,7 @@ class Reader:
 
     def _member(self, thing: Any, name: str) -> Any:
         if isinstance(thing, Unknown) and thing.definition:
-            return Reader(thing.arguments, self.wanted).read(name, thing.definition)
+            return self._replace(given=thing.arguments).read(name, thing.definition)
         member = getattr(thing, name)
         is_ours = isinstance(thing, ModuleType) and is_users(thing, "")
         if is_ours and not isinstance(member, ModuleType):
@@ -198,12 +204,12 @@ class Reader:
         if isinstance(function, np.ufunc) or is_of_text or function in NOTATIONS:
             return function(*arguments, **options)
         given = [*(("", value) for value in arguments), *options.items()]
-        if isinstance(function, Unknown) and function.definition:
-            returned = Reader(given, self.wanted).read("return", function.definition)
+        if definition := getattr(function, "definition", None):
+            returned = self._replace(given=given).read("return", definition)
             if not isinstance(returned, Unknown):
                 return returned
             given += returned.arguments
-        return Unknown(given, getattr(function, "definition", None))
+        return Unknown(given, definition)
 
 
 def _inside(typed: Any, keyword: str = "") -> Iterator[tuple[str, Any]]:
@@ -211,6 +217,6 @@ def _inside(typed: Any, keyword: str = "") -> Iterator[tuple[str, Any]]:
     yield keyword, typed
     if isinstance(typed, Unknown):
         yield from (pair for name, value in typed.arguments for pair in _inside(value, name))
-    elif isinstance(typed, dict | tuple) or (isinstance(typed, list) and not is_flat(typed)):
+    elif isinstance(typed, dict | tuple) or (isinstance(typed, list) and not is_plain(typed, 1)):
         yield from [("", list(typed))] if isinstance(typed, dict) else []
         yield from (pair for entry in entries(typed) for pair in _inside(entry))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..calling import Refused
 from ..experiment import ControlRun, Experiment
-from ..outputs import moved_in_any_order
+from ..outputs import Output, moved_in_any_order
 from ..probes import WORDS, Batch, Probe, added_rows, replaced_rows, sets_apart, with_unusual_row
 from ..weighing import try_predictors
 
@@ -123,11 +123,15 @@ def _watch_kept_rows(
     if experiment.found("predictors", "refit") or not (probes := list(probes)):
         return True
     try:
-        alone, control = experiment.run(batch.kept_alone()), experiment.control(batch.plan())
+        control = experiment.control(batch.plan())
+        if experiment.keeps_order and len(control.result.valid) == batch.control.shape[1]:
+            alone = Output(control.result.valid.values[: batch.kept], experiment.x.single_precision)
+        else:
+            alone = experiment.run(batch.kept_alone()).valid
     except Refused:
         return False
     for probe in probes:
-        try_predictors(experiment, probe.remarking(remark), control, alone.valid)
+        try_predictors(experiment, probe.remarking(remark), control, alone)
     return True
 
 
