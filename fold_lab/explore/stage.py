@@ -82,7 +82,7 @@ class Stage(Widget):
         return "".join(image(panel, index) for panel in panels)
 
     def data(self) -> Any:
-        return _named(self.outline, self._views.made())
+        return _named(self.outline, [*self._views.made.values()])
 
     def page_data(self) -> Any:
         views = self._views
@@ -122,7 +122,7 @@ class Stage(Widget):
 
     def _ipython_display_(self) -> None:
         super()._ipython_display_()
-        if len(self._views.made()) < len(self._views.ahead):
+        if len(self._views.made) < len(self._views.ahead):
             self._spare = display(HTML("<div data-views-of='none'></div>"), display_id=True)
 
     def answer(self, request: Request) -> Any:
@@ -147,11 +147,9 @@ class Stage(Widget):
                 entries.append(self._views.entry(likely))
                 if time.monotonic() > deadline:
                     break
-        if self._spare and len(made := self._views.made()) == len(self._views.ahead):
-            name = self.data()["name"]
-            self._spare.update(
-                HTML(f'<div data-views-of="{name}" data-views="{pack(made)}"></div>')
-            )
+        if self._spare and len(self._views.made) == len(self._views.ahead):
+            name, views = self.data()["name"], pack(self.data()["views"])
+            self._spare.update(HTML(f'<div data-views-of="{name}" data-views="{views}"></div>'))
             self._spare = None
         return entries
 

@@ -31,7 +31,7 @@ class Views:
         self.first = Choice(tuple(control.label_in(scene) for control in scene.controls))
         offered = [control.ahead_in(scene) for control in scene.controls]
         self.ahead = list(dict.fromkeys([self.first, *map(Choice, product(*offered))]))
-        self._made = {self.first: self._entry(self.first, view=packed(view_of(scene)))}
+        self.made = {self.first: _entry(self.first, view=packed(view_of(scene)))}
         self._latest = self.first, scene
 
     def scene(self, choice: Choice) -> Scene:
@@ -41,19 +41,15 @@ class Views:
 
     def entry(self, choice: Choice) -> dict[str, Any]:
         """The choice with its packed view, or with the problem that rules it out."""
-        if choice in self._made:
-            return self._made[choice]
+        if choice in self.made:
+            return self.made[choice]
         try:
-            entry = self._entry(choice, view=packed(view_of(self._chosen(choice))))
+            entry = _entry(choice, view=packed(view_of(self._chosen(choice))))
         except ValueError as error:
-            entry = self._entry(choice, problem=str(error))
+            entry = _entry(choice, problem=str(error))
         if choice in self.ahead:
-            self._made[choice] = entry
+            self.made[choice] = entry
         return entry
-
-    def made(self) -> list[dict[str, Any]]:
-        """Those of the views ahead that have been made so far, the opening one first."""
-        return list(self._made.values())
 
     def likely_after(self, choice: Choice) -> Iterator[Choice]:
         """What one move of one control would choose, the nearest first; then those ahead."""
@@ -70,11 +66,8 @@ class Views:
 
     def for_a_page(self) -> list[dict[str, Any]]:
         """A page cannot ask for exact working, so its first view has some at round positions."""
-        first = self._entry(self.first, view=packed(view_of(self.opening, _stops(self.opening))))
+        first = _entry(self.first, view=packed(view_of(self.opening, _stops(self.opening))))
         return [first, *map(self.entry, self.ahead[1:])]
-
-    def _entry(self, choice: Choice, **content: str) -> dict[str, Any]:
-        return {"choice": {"settings": [*choice.settings], "typed": [*choice.typed]}, **content}
 
     def _chosen(self, choice: Choice) -> Scene:
         scene, changes = self.opening, {}
@@ -88,6 +81,10 @@ class Views:
         if choice.typed:
             changes["point"] = tuple(map(_typed, choice.typed))
         return scene.changed(**changes) if changes else scene
+
+
+def _entry(choice: Choice, **content: str) -> dict[str, Any]:
+    return {"choice": choice._asdict(), **content}
 
 
 def _setting(control: Control, scene: Scene, text: str) -> Any:

@@ -171,6 +171,8 @@ def test_run_save_restart_save_and_reopen(lab, page):
     expect(stage.get_by_role("alert")).to_be_empty()
 
     type_in(stage, "x", "1/3")
+    expect(stage.get_by_role("alert")).to_contain_text("“1/3” needs Python")
+    stage.get_by_role("alert").evaluate("alert => alert.scrollIntoView({ block: 'center' })")
     top = stage.bounding_box()["y"]
     press(stage, "Run the cells")
     expect(stage.locator("summary")).to_have_text("Working for x = 1/3")

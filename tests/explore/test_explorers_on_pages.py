@@ -127,7 +127,8 @@ def test_the_guess_covers_no_label_and_is_not_mistaken_for_another_position(visi
     drag(page, stage, -40)
     expect(guess).to_be_hidden()
     expect(label).to_be_visible()
-    assert f"For x = {start:g}" in stage.locator(".fl-reply").evaluate(note)
+    for words in (".fl-question", ".fl-reply"):
+        assert f"For x = {start:g}" in stage.locator(words).evaluate(note)
     type_in(stage, "x", f"{start:g}")
     expect(guess).to_be_visible()
 

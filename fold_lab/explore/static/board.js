@@ -13,12 +13,11 @@ const REST_MS = 120; // a point that has been still for this long, and is not he
 // host: { rested(), lacking(kind) }. The second is called when a choice needs Python.
 export function makeBoard(el, outline, library, opening, host, signal) {
   const first = library.find(opening).view;
-  const flags = { asking: false, hidden: false, refit: false };
+  const asks = Boolean(outline.question);
+  const flags = { asking: asks, hidden: asks, refit: false };
   const panels = [];
-  let view,
-    index,
-    resting,
-    atRest = true;
+  let view, index, resting;
+  let atRest = true;
 
   const screen = { show, showFields, say, index: () => index };
   const chooser = makeChooser(outline.controls, library, opening, screen, (kind) => {
@@ -48,22 +47,13 @@ export function makeBoard(el, outline, library, opening, host, signal) {
   const hint = element("span", {}, outline.hint);
   const asked = element("p", { class: "fl-question" }, outline.question?.question ?? "");
   const grid = element("div", { class: "fl-panels" }, question?.card ?? "");
-  const reply = element("p", {
-    class: "fl-reply",
-    role: "status",
-    tabindex: -1,
-    hidden: !question && "",
-  });
+  const reply = element("p", { class: "fl-reply", role: "status", tabindex: -1 });
+  reply.hidden = !asks;
   const message = element("p", { class: "fl-message", role: "alert" });
   const voice = element("p", { class: "fl-unseen fl-voice", role: "status" });
   const fields = [...position, ...settings].map(({ node }) => node);
-  const buttons = element(
-    "span",
-    { class: "fl-buttons" },
-    refit,
-    button("Reset", startOver, { class: "fl-quiet" }),
-    presenting.opener,
-  );
+  const again = button("Reset", startOver, { class: "fl-quiet" });
+  const buttons = element("span", { class: "fl-buttons" }, refit, again, presenting.opener);
   root.append(
     element("p", { class: "fl-hint" }, element("b", {}, outline.title), " ", hint),
     asked,
@@ -102,41 +92,40 @@ export function makeBoard(el, outline, library, opening, host, signal) {
     const roles = view.panels.map(({ role }) => role);
     // A second row would be out of sight, so the refitted side takes the place of a summary.
     const unwanted = (role) => (role === "each" ? !flags.refit : role === "ink" && flags.refit);
-    const concealed = (role) =>
-      flags.hidden && role !== "local" && (role !== "ink" || has("local"));
-    panels.forEach(
-      ({ node }, k) => (node.hidden = !roles[k] || unwanted(roles[k]) || concealed(roles[k])),
-    );
+    const known = (role) => role === "local" || (role === "ink" && !has("local"));
+    const shows = (role) => role && !unwanted(role) && (known(role) || !flags.hidden);
+    panels.forEach(({ node }, k) => (node.hidden = !shows(roles[k])));
     // Hidden panels keep their room, so nothing jumps when they are revealed.
     const places = roles.filter((role) => !unwanted(role)).length;
     grid.dataset.count = flags.asking ? visible().length + 1 : places;
-    grid.style.setProperty(
-      "--shape",
-      Math.min(...view.panels.map(({ size }) => size[0] / size[1])),
-    );
+    const shapes = view.panels.map(({ size }) => size[0] / size[1]);
+    grid.style.setProperty("--shape", Math.min(...shapes));
     for (const [name, on] of Object.entries(flags)) root.classList.toggle(`fl-${name}`, on);
     refit.setAttribute("aria-pressed", flags.refit);
     hide.setAttribute("aria-pressed", flags.hidden);
     asked.hidden = !flags.asking && !reply.textContent;
     working.thaw();
     draw();
-    showAnswer();
+    showGuess();
   }
 
-  // The guess and the reply are about the opening picture, and would contradict any other.
-  function showAnswer() {
+  // The guess, the question and the reply are about the opening picture, and would contradict any
+  // other. There the guess goes, and the words get a tab that says what they are about.
+  function showGuess() {
     const opened = view === first && index === first.index;
     if (flags.asking || (opened && atRest && !flags.refit)) question?.guess?.show(flags.asking);
     else question?.guess?.hide();
-    const changed = outline.controls.flatMap(({ label }, k) =>
-      view.settings[k] === first.settings[k] ? [] : `${label}: ${first.settings[k]}`,
-    );
+  }
+
+  function showTabs() {
+    const moved = (view !== first || index !== first.index) && !outline.question?.about;
+    const changed = chosenIn(first).filter((setting) => !chosenIn(view).includes(setting));
     const about = [whereIs(first, first.index), ...changed].filter(Boolean).join(", ");
-    const tagged = about && !opened && outline.question?.about?.length !== 0;
-    for (const { dataset } of [asked, reply]) {
-      if (tagged) dataset.asked = `For ${about}`;
-      else delete dataset.asked;
-    }
+    asked.dataset.asked = reply.dataset.asked = moved && about ? `For ${about}` : "";
+  }
+
+  function chosenIn({ settings }) {
+    return outline.controls.map(({ label }, k) => `${label}: ${settings[k]}`);
   }
 
   function visible() {
@@ -147,6 +136,7 @@ export function makeBoard(el, outline, library, opening, host, signal) {
     for (const panel of visible()) panel.draw(index, flags.hidden);
     working.show(view, index, atRest);
     showFields();
+    showTabs();
   }
 
   function showFields() {
@@ -160,22 +150,28 @@ export function makeBoard(el, outline, library, opening, host, signal) {
     working.freeze();
     [index, atRest] = [to, false];
     draw();
-    if (!flags.asking) showAnswer();
+    if (!flags.asking) showGuess();
     rest();
   }
 
   function rest() {
-    clearTimeout(resting);
+    hush();
     resting = setTimeout(() => {
       if (panels.some(({ node }) => node.matches(":active"))) return rest();
       [atRest, resting] = [true, null];
       working.show(view, index, atRest);
-      if (!flags.asking) showAnswer();
-      voice.textContent = visible()
-        .map(({ svg }) => svg.getAttribute("aria-label"))
-        .join(" ");
+      if (!flags.asking) showGuess();
+      const spoken = visible().map(({ svg }) => svg.getAttribute("aria-label"));
+      voice.textContent = spoken.join(" ");
       host.rested();
     }, REST_MS);
+  }
+
+  // Calls off the coming rest, and says whether there was one.
+  function hush() {
+    const coming = resting;
+    resting = clearTimeout(resting);
+    return coming;
   }
 
   function setFlags(changes) {
@@ -192,13 +188,13 @@ export function makeBoard(el, outline, library, opening, host, signal) {
     reply.textContent = "";
     question?.guess?.put(null);
     reset();
-    setFlags({ asking: Boolean(question), hidden: true, refit: false });
+    setFlags({ asking: asks, hidden: true, refit: false });
   }
 
   function startOver() {
     const hadFocus = root.contains(document.activeElement);
     ask();
-    setFlags({ hidden: flags.asking });
+    setFlags({ hidden: asks });
     if (hadFocus) question?.card.focus({ preventScroll: true });
   }
 
@@ -227,8 +223,7 @@ export function makeBoard(el, outline, library, opening, host, signal) {
 
   // What a saved picture shows.
   function scene() {
-    const chosen = outline.controls.map(({ label }, k) => `${label}: ${view.settings[k]}`);
-    const caption = [whereIs(view, index), ...chosen].filter(Boolean).join("  ·  ");
+    const caption = [whereIs(view, index), ...chosenIn(view)].filter(Boolean).join("  ·  ");
     return { title: outline.title, caption, svgs: visible().map(({ svg }) => svg) };
   }
 
@@ -243,34 +238,20 @@ export function makeBoard(el, outline, library, opening, host, signal) {
     play: player.start,
     stop: player.stop,
     present: presenting.enlarge,
-    get asking() {
-      return flags.asking;
-    },
-    get hidden() {
-      return flags.hidden;
-    },
   };
 
-  Object.assign(flags, { asking: Boolean(question), hidden: Boolean(question) });
   show(first, first.index);
   el.replaceChildren(root);
   followTheme(root);
   // What was done a moment before the cell ran again, or the page closed, is kept too.
-  addEventListener("pagehide", () => resting && host.rested(), { signal });
-  signal.addEventListener("abort", () => {
-    if (resting) host.rested();
-    clearTimeout(resting);
-  });
+  addEventListener("pagehide", () => hush() && host.rested(), { signal });
+  signal.addEventListener("abort", () => hush() && host.rested());
 
   return {
     root,
     chooser,
     say,
-    begin(place) {
-      if (place) restore(place);
-      clearTimeout(resting); // nothing has happened yet
-      resting = null;
-    },
+    hush,
     restore,
     startOver,
     state: () => ({

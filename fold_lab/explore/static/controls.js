@@ -45,16 +45,9 @@ const FIELDS = {
 
   // What is being typed is never overwritten: the box is its owner's until Enter, Tab or Escape.
   box(label, change) {
-    let typing = false,
-      latest = "";
-    const attributes = {
-      type: "text",
-      size: 6,
-      maxlength: 200,
-      spellcheck: "false",
-      autocomplete: "off",
-    };
-    const box = element("input", { ...attributes, "aria-label": label });
+    let [typing, latest] = [false, ""];
+    const plain = { spellcheck: "false", autocomplete: "off", maxlength: 200 };
+    const box = element("input", { type: "text", size: 6, "aria-label": label, ...plain });
     function set(value) {
       latest = value;
       if (typing || box.value === value) return;

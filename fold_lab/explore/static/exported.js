@@ -1,6 +1,7 @@
 // The host on an exported page: every view was made ahead, and the address leads back to this one.
 import { plainNumber } from "./table.js";
 
+const ANY = "The notebook takes any.";
 const CLICKER_KEYS = ["PageUp", "PageDown", "F5", "Escape"];
 
 export function hostOnPage(board, outline) {
@@ -16,15 +17,11 @@ export function hostOnPage(board, outline) {
 
   function lacking(kind) {
     const { chooser } = board;
-    const position = chooser.position();
-    const typed = chooser.wanted().typed;
-    if (kind === "setting" || typed.every((text) => Number.isNaN(plainNumber(text)))) {
-      return chooser.giveUp(
-        "This page has only the values that it offers. The notebook takes any.",
-      );
-    }
-    chooser.open(chooser.shown(), position);
-    board.say("That is the nearest position on this page. The notebook takes any.");
+    const isNumber = (text) => !Number.isNaN(plainNumber(text));
+    if (kind === "setting" || !chooser.wanted().typed.some(isNumber))
+      return chooser.giveUp(`This page has only the values that it offers. ${ANY}`);
+    chooser.open(chooser.shown(), chooser.position());
+    board.say(`That is the nearest position on this page. ${ANY}`);
   }
 
   function link() {
@@ -41,11 +38,8 @@ export function hostOnPage(board, outline) {
     if (!parts) return;
     const settings = parts.splice(0, outline.controls.length);
     const position = parts.splice(0, board.state().position.length);
-    const flags = {
-      asking: parts.includes("asking") && Boolean(outline.question),
-      hidden: parts.includes("hidden"),
-      refit: parts.includes("refit"),
-    };
+    const [asking, hidden, refit] = ["asking", "hidden", "refit"].map((on) => parts.includes(on));
+    const flags = { asking: asking && Boolean(outline.question), hidden, refit };
     board.restore({ ...board.state(), choice: { settings, typed: [] }, position, flags });
     if ([...address().keys()].at(-1) === key) keepInView(board.root);
   }

@@ -4,6 +4,7 @@ import { keepKeys, runCellsButton, unpack } from "../../show/static/dom.js";
 import { connect } from "../../show/static/python.js";
 
 const IDLE_MS = 150;
+const BUSY = "Python is busy, and this will change when it answers. If it has stopped: ";
 
 export function hostInNotebook(board, library, { name, line, signal }) {
   const { chooser } = board;
@@ -21,9 +22,12 @@ export function hostInNotebook(board, library, { name, line, signal }) {
 
   function explain() {
     if (!chooser.waiting()) return;
-    if (kernel.absent) return chooser.postpone("That value needs Python. ", runCellsButton());
-    const words = "Python is busy, and this will change when it answers. If it has stopped: ";
-    board.say(words, runCellsButton());
+    if (!kernel.absent) return board.say(BUSY, runCellsButton());
+    const { choice, position } = board.state();
+    const shown = [...position, ...choice.settings];
+    const wanted = [...chooser.position(), ...chooser.wanted().settings];
+    const value = wanted.find((text, k) => text !== shown[k]);
+    chooser.postpone(`${value ? `“${value}”` : "That"} needs Python. `, runCellsButton());
   }
 
   async function fetchView(choice) {

@@ -12,13 +12,9 @@ export function makeLibrary() {
     choices: () => [...entries.values()].map(({ choice }) => choice),
     async add(packed) {
       const unread = packed.filter(({ choice }) => !entries.has(keyOf(choice)));
-      const read = async (entry) => ({
-        ...entry,
-        packed: entry.view,
-        view: entry.view && (await readView(entry.view)),
-      });
-      for (const entry of await Promise.all(unread.map(read)))
-        entries.set(keyOf(entry.choice), entry);
+      const views = await Promise.all(unread.map(({ view }) => view && readView(view)));
+      for (const [k, entry] of unread.entries())
+        entries.set(keyOf(entry.choice), { ...entry, packed: entry.view, view: views[k] });
     },
   };
 }

@@ -4,6 +4,7 @@ import { element, svgElement } from "../../show/static/dom.js";
 import { makeGrip, pressesOn } from "./grip.js";
 import { indexOf, lookUp, moves, nearest, phrase, placesOf, spoken, whereIs } from "./table.js";
 
+const KEYS = "Use the arrow keys; hold Shift for larger steps.";
 const STICKY = 5; // pixels within which a special value, such as a tie, catches the point
 
 export function makePanel(moveTo) {
@@ -55,10 +56,7 @@ export function makePanel(moveTo) {
     update(svg, "viewBox", `0 0 ${panel.size.join(" ")}`);
     node.dataset.role = panel.role;
     grip.node.hidden = !panel.grip;
-    grip.node.setAttribute(
-      "aria-label",
-      `Dragged point, ${panel.title}. Use the arrow keys; hold Shift for larger steps.`,
-    );
+    grip.node.setAttribute("aria-label", `Dragged point, ${panel.title}. ${KEYS}`);
   }
 
   function draw(to, keepSecrets) {
@@ -67,11 +65,8 @@ export function makePanel(moveTo) {
     svg.setAttribute("aria-label", spoken(view, panel, index, keepSecrets));
     if (!panel.grip) return;
     const [x, y] = panel.grip.map((value) => lookUp(view, value, index));
-    grip.place(x, y, {
-      now: index,
-      max: indexOf(view, [Infinity, Infinity]),
-      text: whereIs(view, index),
-    });
+    const max = indexOf(view, [Infinity, Infinity]);
+    grip.place(x, y, { now: index, max, text: whereIs(view, index) });
   }
 
   return { node, svg, show, draw, sendPressesTo: (other) => (guessGrip = other) };

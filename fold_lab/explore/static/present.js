@@ -55,10 +55,8 @@ export function makePresenting(root, extras, scene) {
   );
   const all = [fullScreen, ...extras, ...savers, button("Ask every question again", askAgain)];
   const tools = element("div", { class: "fl-tools", hidden: "" }, ...all);
-  const opener = button("Present", toggle, {
-    class: "fl-quiet fl-opener",
-    "aria-expanded": "false",
-  });
+  const opener = button("Present", toggle, { class: "fl-quiet fl-opener" });
+  opener.setAttribute("aria-expanded", false);
   function toggle() {
     tools.hidden = !tools.hidden;
     opener.setAttribute("aria-expanded", !tools.hidden);
@@ -76,13 +74,9 @@ async function savePicture(root, scene, format) {
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
     href = canvas.toDataURL();
   }
-  const words = `${scene.title} ${scene.caption}`
-    .replaceAll("−", " minus ")
-    .match(/[\p{L}\p{N}.]+/gu) ?? ["picture"];
-  element("a", {
-    href,
-    download: `${words.join("_").toLowerCase().slice(0, 100)}.${format}`,
-  }).click();
+  const about = `${scene.title} ${scene.caption}`.replaceAll("−", " minus ").toLowerCase();
+  const name = about.match(/[\p{L}\p{N}.]+/gu)?.join("_") ?? "picture";
+  element("a", { href, download: `${name.slice(0, 100)}.${format}` }).click();
 }
 
 // The panels under their title and over their settings. The theme does not travel with the file.
@@ -92,10 +86,8 @@ function standalone(root, { title, caption, svgs }) {
   const width = across * svgs.length + 16;
   const height = Math.max(...svgs.map((svg) => svg.viewBox.baseVal.height)) + 84;
   const line = (text, y, size, weight) => {
-    const font = {
-      "font-size": Math.min(size, (width - 48) / (0.62 * text.length)),
-      "font-weight": weight,
-    };
+    const fitting = Math.min(size, (width - 48) / (0.62 * text.length));
+    const font = { "font-size": fitting, "font-weight": weight };
     return svgElement("text", { x: 24, y, fill: color, ...font }, text);
   };
   const copied = (mark) => {
@@ -107,19 +99,14 @@ function standalone(root, { title, caption, svgs }) {
   };
   const drawnIn = (parent) =>
     [...parent.children].filter((mark) => getComputedStyle(mark).display !== "none");
+  const placed = (k) => ({ transform: `translate(${16 + k * across} 48)` });
   return svgElement(
     "svg",
     { width, height, "font-family": fontFamily, role: "img" },
     svgElement("title", {}, svgs.map((svg) => svg.getAttribute("aria-label")).join(" ")),
     svgElement("rect", { width, height, fill: backgroundColor }),
     line(title, 34, 22, 700),
-    ...svgs.map((svg, k) =>
-      svgElement(
-        "g",
-        { transform: `translate(${16 + k * across} 48)` },
-        ...drawnIn(svg).map(copied),
-      ),
-    ),
+    ...svgs.map((svg, k) => svgElement("g", placed(k), ...drawnIn(svg).map(copied))),
     line(caption, height - 14, 13, 400),
   );
 }

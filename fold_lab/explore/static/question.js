@@ -4,6 +4,10 @@ import { button } from "./controls.js";
 import { makeGrip } from "./grip.js";
 import { nearest } from "./table.js";
 
+const LETTERS = { "text-anchor": "middle", "font-size": 13 };
+const DOTTED = { stroke: "currentColor", "stroke-width": 2, "stroke-dasharray": "2 3" };
+const HOW = "Drag the dotted line on the picture to where you expect it.";
+
 // `panels()` are the ones on screen. `answered(reply)` is given the words for the guess.
 export function makeQuestion(question, panels, guessed, answered) {
   const guess = question.line && makeGuess(question, panels, guessed, reveal);
@@ -26,14 +30,10 @@ export function makeQuestion(question, panels, guessed, answered) {
 }
 
 // A line that is dragged along the target's scale, and stays for comparison with the answer.
-function makeGuess(
-  { labels, pixels, verdicts, line, first, panels: places },
-  panels,
-  guessed,
-  confirmed,
-) {
-  let place = null,
-    drawn = [];
+function makeGuess(question, panels, guessed, confirmed) {
+  const { labels, pixels, verdicts, line, first, panels: places } = question;
+  let place = null;
+  let drawn = [];
   const confirm = button("", confirmed);
   const hosts = () => places.map((k) => panels()[k]).filter(({ node }) => !node.hidden);
   const last = labels.length - 1;
@@ -56,24 +56,11 @@ function makeGuess(
   function drawOn(panel, asking) {
     const [[x1, y1], [x2, y2]] = [line.start, line.end].map((end) => oriented(0, end));
     const [cx, cy] = oriented(0, knob);
-    const text = svgElement("text", {
-      class: "fl-label",
-      y: cy - 13,
-      "text-anchor": "middle",
-      "font-size": 13,
-    });
+    const text = svgElement("text", { class: "fl-label", y: cy - 13, ...LETTERS }, "your guess");
     const marks = svgElement(
       "g",
       { class: "fl-guess", fill: "currentColor" },
-      svgElement("line", {
-        x1,
-        y1,
-        x2,
-        y2,
-        stroke: "currentColor",
-        "stroke-width": 2,
-        "stroke-dasharray": "2 3",
-      }),
+      svgElement("line", { x1, y1, x2, y2, ...DOTTED }),
       svgElement("rect", { x: cx - 8, y: cy - 8, width: 16, height: 16, rx: 4 }),
       text,
     );
@@ -92,10 +79,8 @@ function makeGuess(
       const inside = Math.max(40, Math.min(panel.svg.viewBox.baseVal.width - 40, x + cx));
       marks.setAttribute("transform", `translate(${x} ${y})`);
       text.setAttribute("x", inside - x);
-      text.textContent = "your guess";
       grip.place(x + cx, y + cy, { now: current(), max: last, text: labels[current()] });
     }
-    const covered = [];
     function remove() {
       covered.forEach((label) => label.removeAttribute("visibility"));
       marks.remove();
@@ -104,8 +89,8 @@ function makeGuess(
     }
     draw();
     // Python placed the labels without knowing where the guess would be.
-    for (const label of asking ? [] : panel.svg.querySelectorAll(":scope > .fl-label"))
-      if ([...marks.children].some((part) => overlap(part, label))) covered.push(label);
+    const others = asking ? [] : [...panel.svg.querySelectorAll(":scope > .fl-label")];
+    const covered = others.filter((one) => [...marks.children].some((part) => overlap(part, one)));
     covered.forEach((label) => label.setAttribute("visibility", "hidden"));
     return { draw, remove };
   }
@@ -125,10 +110,7 @@ function makeGuess(
       if (asking || place !== null) drawn = hosts().map((panel) => drawOn(panel, asking));
     },
     words: () => place !== null && `You guessed ${labels[place]}, ${verdicts[place]}.`,
-    controls: [
-      element("p", {}, "Drag the dotted line on the picture to where you expect it."),
-      confirm,
-    ],
+    controls: [element("p", {}, HOW), confirm],
   };
 }
 

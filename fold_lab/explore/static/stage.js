@@ -33,7 +33,8 @@ export async function mount({ data: { name, outline, views }, el, line, signal }
     if (!signal.aborted) host.rested();
   }
 
-  board.begin(place);
+  if (place) board.restore(place);
+  board.hush(); // the learner has done nothing yet
   if (remembers) whenAskedAgain(board.startOver, signal);
   if (remembers) host.start();
   board.root.dispatchEvent(new Event("fl-ready", { bubbles: true }));

@@ -51,11 +51,9 @@ export function placesOf(view, index) {
 }
 
 export function indexOf(view, places) {
-  const within = (place, { labels }) => Math.max(0, Math.min(labels.length - 1, place));
-  return view.axes.reduce(
-    (index, axis, k) => index * axis.labels.length + within(places[k], axis),
-    0,
-  );
+  const next = (index, { labels: { length } }, k) =>
+    index * length + Math.max(0, Math.min(length - 1, places[k]));
+  return view.axes.reduce(next, 0);
 }
 
 export function labelsOf(view, index) {

@@ -6,16 +6,11 @@ const OPERATORS = ["+", "−", "⋅", "·", "×"];
 const PADDING = 6; // pixels at the foot of the last row that can be cut off unnoticed
 
 export function makeWorking(folded) {
-  let latest,
-    mounted,
-    slots = [];
+  let latest, mounted;
+  let slots = [];
   const heading = element("summary");
-  const sheet = element("div", {
-    class: "fl-scroll fl-stack",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "Working",
-  });
+  const region = { tabindex: 0, role: "group", "aria-label": "Working" };
+  const sheet = element("div", { class: "fl-scroll fl-stack", ...region });
   const node = element("details", { class: "fl-working", open: !folded && "" }, heading, sheet);
   node.addEventListener("toggle", () => latest && show(...latest));
 
@@ -31,14 +26,10 @@ export function makeWorking(folded) {
   }
   function keepSizes() {
     if (!frozen) return;
-    sheet
-      .querySelectorAll("tr")
-      .forEach(
-        (row, k) => (row.style.minHeight = row.style.height = `${frozen.rows[k]?.height}px`),
-      );
-    sheet
-      .querySelectorAll("thead tr > *")
-      .forEach((cell, k) => (cell.style.width = `${frozen.columns[k]?.width}px`));
+    for (const [k, { style }] of sheet.querySelectorAll("tr").entries())
+      style.minHeight = style.height = `${frozen.rows[k]?.height}px`;
+    for (const [k, { style }] of sheet.querySelectorAll("thead tr > *").entries())
+      style.width = `${frozen.columns[k]?.width}px`;
   }
   function thaw() {
     frozen = mounted = null;
@@ -57,10 +48,7 @@ export function makeWorking(folded) {
   function mount(html) {
     if (html === mounted) return;
     sheet.innerHTML = mounted = html; // made in Python, which escapes all text
-    slots = [...sheet.querySelectorAll(".fl-slot")].map((slot) => ({
-      slot,
-      bracket: needsBrackets(slot),
-    }));
+    slots = [...sheet.querySelectorAll(".fl-slot")].map((slot) => [slot, needsBrackets(slot)]);
     keepSizes();
   }
 
@@ -76,7 +64,7 @@ export function makeWorking(folded) {
     heading.textContent = view.axes.length ? `Working for ${whereIs(view, at)}` : "Working";
     if (node.hidden || !node.open) return;
     mount(inDecimals ? template.html : exact[at]);
-    slots.forEach(({ slot, bracket }, k) => {
+    slots.forEach(([slot, bracket], k) => {
       const text = phrase(view, [template.slots[k]], index);
       slot.textContent = bracket && text.startsWith("−") ? `(${text})` : text;
     });
@@ -92,8 +80,6 @@ function needsBrackets(slot) {
   let term = slot;
   while (term.parentNode.localName === "mrow" && term.parentNode.children.length === 1)
     term = term.parentNode;
-  return (
-    term.parentNode.localName === "msup" ||
-    OPERATORS.includes(term.previousElementSibling?.textContent)
-  );
+  const before = term.previousElementSibling?.textContent;
+  return term.parentNode.localName === "msup" || OPERATORS.includes(before);
 }

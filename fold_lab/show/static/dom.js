@@ -51,8 +51,18 @@ export function runCellsButton() {
   const command = {
     "data-commandlinker-command": "apputils:run-all-enabled",
     "data-commandlinker-args": JSON.stringify({ commands }),
+    onclick: holdScroll,
   };
   return element("button", { type: "button", class: "fl-primary", ...command }, "Run the cells");
+}
+
+// While its output is gone the cell is short, and the notebook slips.
+function holdScroll({ target }) {
+  const cell = target.closest(".jp-Cell");
+  const top = () => cell.getBoundingClientRect().top;
+  const before = cell && top();
+  const back = () => cell.closest(".jp-WindowedPanel-outer")?.scrollBy(0, top() - before);
+  cell?.addEventListener("fl-ready", back, { once: true });
 }
 
 // The bytes that Python compressed with gzip and wrote in base 64.
