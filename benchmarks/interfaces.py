@@ -1,6 +1,7 @@
 """Import, launch, each notebook, practice and export; memory while dragging, and as on Binder.
 
-uv run python benchmarks/interfaces.py [imports problems launch lessons drag binder export]
+uv run python benchmarks/interfaces.py [imports problems launch lessons prepare typed drag binder
+    export]
 """
 
 import os
@@ -69,23 +70,43 @@ def each_lesson(page, home):
 
 
 def as_on_binder(page, home):
-    """The SRM route, each lesson opened beside the last and run, with nothing shut down."""
-    settings = Path(__file__).parents[1] / "binder/jupyter_server_config.py"
-    with prepared_lab(home, [f"--config={settings}"]) as lab:
+    """Each lesson opened beside the last and run, with nothing shut down. Shared pages of memory
+    count once, as they do against a container's limit."""
+    with prepared_lab(home) as lab:
         lab.open(page, lessons()[0].name)
+        server = psutil.Process(lab.process.pid)
         for lesson in lessons():
-            if not lesson.name.startswith(("10", "11")):
-                command(page, "docmanager:open", path=lesson.name)
-                wait_for_kernel(page)
-                _, peak = run_all(lab, page)
-                print(f"to {lesson.stem}: {peak:.0f} MB, {len(lab.api('kernels'))} kernels")
+            command(page, "docmanager:open", path=lesson.name)
+            wait_for_kernel(page)
+            run_all(lab, page)
+            family = [server, *server.children(recursive=True)]
+            used = sum(process.memory_full_info().pss for process in family) / 1e6
+            print(f"to {lesson.stem}: {used:.0f} MB")
 
 
-def prepared_lab(home, options=()):
-    lab = Lab(home, options=options)
+def prepared_lab(home):
+    lab = Lab(home)
     environment = os.environ | {"JUPYTER_DATA_DIR": str(lab.home / "JUPYTER_DATA_DIR")}
     subprocess.check_call([lab.command, "--dir", lab.folder, "prepare"], env=environment)
     return lab
+
+
+def preparing(_, home):
+    print(f"prepare: {seconds(prepared_lab, Path(home) / 'fresh'):.1f} s")
+
+
+def typed_value(page, home):
+    """From the press of Run the cells to the picture at the value, with no cell run before."""
+    with prepared_lab(home) as lab:
+        for lesson in lessons()[1:6]:
+            lab.open(page, lesson.name)
+            stage = page.locator(".fl-stage").first
+            stage.evaluate("stage => stage.explorer.reveal()")
+            stage.get_by_role("textbox").first.fill("1/3")
+            page.keyboard.press("Enter")
+            stage.get_by_role("button", name="Run the cells").click()
+            there = stage.locator(".fl-grip[aria-valuetext*='1/3']").first
+            print(f"{lesson.stem}: a typed value in {seconds(there.wait_for):.1f} s")
 
 
 def dragging(page, home):
@@ -111,7 +132,7 @@ def long_drag(lab, page):
 
 def pages(page, home):
     folder = Path(home) / "site"
-    print(f"export: {seconds(export, folder):.0f} s")
+    print(f"export: {seconds(export, folder):.1f} s")
     ready = []
     for path in folder.glob("*.html"):
         page.goto(path.as_uri())
@@ -142,6 +163,8 @@ PARTS = {
     "problems": problems,
     "launch": launch,
     "lessons": each_lesson,
+    "prepare": preparing,
+    "typed": typed_value,
     "drag": dragging,
     "binder": as_on_binder,
     "export": pages,

@@ -76,7 +76,7 @@ def fresh(lesson: Path, links: dict[str, str], theirs: list[Path]) -> Any:
     return nbformat.from_dict(notebook)
 
 
-def is_unchanged(path: Path, lesson: Path) -> bool:
+def is_unchanged(path: Path, lesson: Path | None = None) -> bool:
     """Whether it is just as some edition had it. A file that was made read-only is not."""
     if not (notebook := read(path)) or not path.stat().st_mode & stat.S_IWUSR:
         return False
@@ -85,8 +85,8 @@ def is_unchanged(path: Path, lesson: Path) -> bool:
         return (cells, fingerprint(marks)) == (stamp.get("cells"), stamp["marks"])
     if cells in (stamp.get("cells"), *FIRST_EDITION.values()):
         return all(map(EARLIER_MARKS.fullmatch, marks))
-    shipped = nbformat.read(lesson, as_version=4)
-    return (cells, marks) == (_cells(shipped), _marks(shipped))
+    shipped = lesson and nbformat.read(lesson, as_version=4)  # as a clone has it, with no stamp
+    return bool(shipped) and (cells, marks) == (_cells(shipped), _marks(shipped))
 
 
 def began_as(path: Path, lesson: Path) -> bool:
@@ -115,7 +115,7 @@ def write_live(path: Path, notebook: Any) -> None:
     with notary() as signatures:
         signatures.sign(nbformat.reads(nbformat.writes(notebook), as_version=4))
     # While it ran, they may have edited it, or opened it under another `fold-lab`.
-    if is_edition(path, notebook) and is_unchanged(path, path) and not is_live(path, notebook):
+    if is_edition(path, notebook) and is_unchanged(path) and not is_live(path, notebook):
         write(path, notebook)
 
 

@@ -67,7 +67,7 @@ def _name(lesson: Path, attempt: int) -> str:
 def _remove_first_edition(folder: Path, current: dict[str, str]) -> None:
     """Its lessons that now have other numbers go, unless they were changed or are linked to."""
     old = [folder / name for name in copies.FIRST_EDITION if name not in current]
-    if unchanged := [path for path in old if copies.is_unchanged(path, lessons()[0])]:
+    if unchanged := [path for path in old if copies.is_unchanged(path)]:
         kept = [copies.read(path) for path in folder.glob("*.ipynb") if path not in unchanged]
         text = "\n".join(cell.source for notebook in kept if notebook for cell in notebook.cells)
         for path in unchanged:
