@@ -32,7 +32,7 @@ class Deals(TableScene):
     steps: Any
     cv: int
 
-    hint = "Drag the diamond to deal again. The observations and the steps stay the same."
+    hint = "The observations and the steps stay the same. Only the deal changes."
     row_counts = (4, MAX_ROWS)
 
     def __post_init__(self) -> None:

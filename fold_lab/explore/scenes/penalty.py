@@ -50,8 +50,6 @@ class Path(NamedTuple):
 class PenaltyScene(StudyScene):
     """A subclass says how to fit, and draws a second panel beside the curves."""
 
-    hint = "Drag the diamond along the axis to change λ."
-
     def fit(self, z: Array, y: Array) -> Array:
         """The coefficients for each λ, from standardised predictors and a centred response."""
         raise NotImplementedError
@@ -154,6 +152,7 @@ class PenaltyScene(StudyScene):
 
 
 class RidgePenalty(PenaltyScene):
+    hint = "Drag the diamond along the axis to change λ."
     axes = (listing("λ", PENALTIES),)
     start = (sp.Integer(100),)  # not at the least error, which would answer the question
 
@@ -190,6 +189,7 @@ class RidgePenalty(PenaltyScene):
 
 
 class LassoPenalty(PenaltyScene):
+    hint = "Each row of squares is one fit, at the λ that you choose."
     axes = (listing("λ", PENALTIES[len(ROUND) :]),)
 
     def fit(self, z: Array, y: Array) -> Array:

@@ -49,7 +49,7 @@ class Reshuffles(TableScene):
     steps: Any
     sample: int | None = None
 
-    hint = "Drag the diamond to draw again. The wider its dots lie, the more an estimate varies."
+    hint = "One procedure, and three estimates of its test error, made again and again."
     row_counts = (10, 2000)
 
     def __post_init__(self) -> None:
