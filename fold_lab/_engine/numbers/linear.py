@@ -89,5 +89,8 @@ def _is_singular(products: Array) -> bool:
     lengths = np.sqrt(products.diagonal(0, -2, -1))[..., None]
     if not lengths.all():
         return True
-    spectrum = np.linalg.eigvalsh(products / lengths / lengths.mT)
+    correlations = products / lengths / lengths.mT
+    if (np.linalg.det(correlations) > 1e-8).all():  # far from singular, and quicker to see
+        return False
+    spectrum = np.linalg.eigvalsh(correlations)
     return bool((spectrum[..., 0] * MAX_CONDITION < spectrum[..., -1]).any())
