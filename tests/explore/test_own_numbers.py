@@ -121,7 +121,7 @@ def test_long_names_are_told_apart():
 
 def test_a_refused_setting_says_why():
     refusal = problem(explore.who_saw_what(), "2", "scale → impute → PCA")
-    assert "Put Impute() before it" in refusal
+    assert "Impute first" in refusal
     assert "Fold 1" not in refusal
     assert "too far" in problem(explore.scaling(), "min-max", typed=("1e30",))
     assert problem(explore.ridge(), "-1", "refitted") == "λ must be 0 or more."

@@ -7,7 +7,7 @@ import numpy as np
 from ... import Fold, GroupMean, Step, examples, working
 from ..._engine.working.maths import decimal
 from ...steps.base import Fitted, Parameters, Table
-from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
+from ..drawing import TOP, WIDTH, Array, Footprint, Panel, Reading, scale_over
 from ..questions import Place, Question
 from ..scene import FoldScene, Run, require_size
 from ..stage import Stage
@@ -90,6 +90,7 @@ class GroupRate(FoldScene):
             panel.text(left + width / 2, BOTTOM + 18, name, colour="ink", room=width - 4)
             rate = rates[..., k]
             panel.line(left + 12, rate, left + width - 4, rate, panel.role, width=3)
+            panel.taken.append(Footprint(left + width / 2, rate, width / 2, 0))  # no label on it
         n, training = len(self.floats.train), y(self.floats.y_train)
         panel.dots(x[:n], training)
         self.draw_misses(panel, x[n:], y, done)

@@ -54,9 +54,9 @@ class Nested(StudyScene):
         }
         question = (
             f"With {FOLDS} outer folds, {INNER} inner folds and {count} values of λ, "
-            "how many times is the scaler fitted?"
+            "how many times is ridge fitted?"
         )
-        why = f"Each ridge has its own scaler: {FOLDS} × ({INNER} × {count} + 1 refit)."
+        why = f"That is {FOLDS} × ({INNER} × {count} + 1 refit), each after scaling its own rows."
         return {"fits": pick(question, choices, -1, why, anywhere=True)}
 
     def panels(self) -> list[Panel]:

@@ -117,7 +117,7 @@ class PureNoise(Scene):
         reach = np.abs([*map(_leanings, SIDES)]).max()
         x = scale_over([-reach, reach], 134, WIDTH - 14, 0)
         panel.line(8, STRIPS - 54, WIDTH - 8, STRIPS - 54, width=0.5)
-        caption = "In one split, the nearest neighbour has"
+        caption = "The predictions at one turn"
         panel.text(8, STRIPS - 32, caption, colour="ink", bold=True, anchor="start", room=x.end)
         panel.text(x(0) - 8, STRIPS - 8, "← no claim", anchor="end")
         panel.text(x(0) + 8, STRIPS - 8, "claim →", anchor="start")

@@ -70,6 +70,8 @@ class WhoSawWhat(TableScene):
         return dealt(self.table.train, self.cv)
 
     def panels(self) -> list[Panel]:
+        if self.order.startswith("scale") and self.table.training.has_gaps:
+            raise ValueError("That order fails: a scaler cannot take a gap. Impute first.")
         return [self.draw(side) for side in SIDES]
 
     def draw(self, side: FitOn) -> Panel:
