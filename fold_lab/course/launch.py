@@ -13,7 +13,7 @@ from .preparing import Preparer
 def launch(folder: Path, jupyter_options: Sequence[str]) -> None:
     """Serve the learner's copy of the lessons until they stop it."""
     course = _update(folder)
-    preparer = Preparer(course.waiting)
+    preparer = Preparer(course)
     with in_background(preparer.prepare_all()):  # while JupyterLab and the browser start
         _serve(folder, course.places[0], preparer, jupyter_options)
 

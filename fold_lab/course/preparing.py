@@ -4,9 +4,9 @@ import asyncio
 import sys
 from pathlib import Path
 from time import monotonic
-from typing import Any
 
 from . import copies
+from .folder import WorkingCopy
 from .lessons import kernel
 
 HEAD_START_SECONDS = 10  # the first lesson has the processor to itself while it opens
@@ -16,9 +16,10 @@ PAUSE_SECONDS = 0.02
 class Preparer:
     """Runs the waiting lessons in turn. JupyterLab, in another thread, says which is `wanted`."""
 
-    def __init__(self, waiting: dict[Path, Any]) -> None:
-        self.waiting = {path.resolve(): notebook for path, notebook in waiting.items()}
-        self.wanted = next(iter(self.waiting), Path())
+    def __init__(self, course: WorkingCopy) -> None:
+        self.waiting = {path.resolve(): notebook for path, notebook in course.waiting.items()}
+        self.wanted = course.places[0].resolve()
+        self.head_start_ends = monotonic() + HEAD_START_SECONDS
 
     async def until_ready(self, path: Path) -> None:
         """Let this lesson go next, and return when it is as ready as it can be."""
@@ -28,20 +29,20 @@ class Preparer:
 
     async def prepare_all(self) -> None:
         try:
-            if self.waiting:
-                await self._take_turns()
+            if await self._next():
+                async with kernel("saved") as run:
+                    while path := await self._next():
+                        await run(self.waiting[path], path.name)
+                        copies.write_live(path, self.waiting[path])
+                        del self.waiting[path]
         except (OSError, RuntimeError, ValueError) as error:
             print(f"Some lessons keep their still pictures. {error}", file=sys.stderr)
         finally:
             self.waiting.clear()
 
-    async def _take_turns(self) -> None:
-        opened = monotonic() + HEAD_START_SECONDS
-        async with kernel("saved") as run:
-            while self.waiting:
-                while self.wanted not in self.waiting and monotonic() < opened:
-                    await asyncio.sleep(PAUSE_SECONDS)
-                path = self.wanted if self.wanted in self.waiting else next(iter(self.waiting))
-                await run(self.waiting[path], path.name)
-                copies.write_live(path, self.waiting[path])
-                del self.waiting[path]
+    async def _next(self) -> Path | None:
+        while (
+            self.waiting and self.wanted not in self.waiting and monotonic() < self.head_start_ends
+        ):
+            await asyncio.sleep(PAUSE_SECONDS)
+        return self.wanted if self.wanted in self.waiting else next(iter(self.waiting), None)
