@@ -2,8 +2,8 @@
 
 `fl.cross_validate(steps, X, y)` checks its input, deals five folds, and runs this loop.
 
-It has one shortcut. In floats, folds of the same size go through the loop together, stacked on an
-axis before the rows, so one turn may serve them all. With `exact=True` each has a turn of its own.
+It has one shortcut: in floats, folds of the same size are bundled, and go through in one turn. (A
+fold then comes through again if you look at its parameters.) With `exact=True`, each has its turn.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,7 +29,7 @@ def preprocess_first(preprocessing: Sequence[Step], table: Table) -> Iterator[tu
 
     The loop above then has only the model left to fit, and its held-out rows have been seen.
     """
-    table = table.changed(source=ALL)
+    table = table.changed(source=ALL)  # so that each step records which rows it saw
     for step in preprocessing:
         fitted, table = fit_and_apply(step, table)
         yield fitted, table

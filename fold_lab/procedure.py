@@ -1,4 +1,4 @@
-"""Which rows may a step learn from? The rule, and the two ways of breaking it.
+"""Which rows may a step learn from? The rule, the leak, and one other mistake.
 
 `train` and `valid` are the two sides of a fold. `fit_and_apply` learns a step's parameters from
 some rows and transforms those rows; `apply` transforms other rows, and learns nothing.
@@ -54,8 +54,8 @@ def one_turn(
 ) -> Turn:
     """Fit each step, by the rule, on the output of the one before. Then test the model.
 
-    The model is always fitted on the training rows. It is told the rule only for the sake of
-    Tune, which has preprocessing inside it. `stages` collects the rows as each step leaves them.
+    The model is always fitted on the training rows. Only a model with preprocessing inside it
+    (see tuning.py) uses the rule. `stages` collects the rows as each step leaves them.
     """
     preprocessing, model = preprocessing_and_model(steps)
     fits = []
@@ -93,8 +93,8 @@ def compare(steps: Any, fold: Fold) -> Comparison:
     """Run the steps fold-locally and with the leak. It displays as the working of both.
 
     >>> fold = fl.Fold(train=[0, 2], valid=[10], y_train=[0, 2], y_valid=[10])
-    >>> both = fl.compare([fl.Standardize(), fl.Ridge(penalty=1)], fold)
-    >>> both.local.error, both.leaked.error  # 9 against 66.1: a leak can also raise the error
-    (9, 63504/961)
+    >>> both = fl.compare([fl.Standardize(), fl.Ridge(penalty=1, intercept="mean")], fold)
+    >>> both.local.error, both.leaked.error  # the hand formula: 9 against (1764/203)²
+    (9, 63504/841)
     """
     return Comparison(local=run(steps, fold), leaked=run(steps, fold, fit_on="all"))

@@ -13,8 +13,8 @@ from .steps.base import Step
 
 def choose(candidates: Sequence[Sequence[Step]], table: Table, cv: Any, rule: Rule) -> Choice:
     """Cross-validate each candidate within these rows, on the same folds, and take the best."""
-    cross_validate = inner_loop(candidates, table, cv, rule)
-    results = [cross_validate(candidate) for candidate in candidates]
+    inner_validation = inner_loop(candidates, table, cv, rule)
+    results = [inner_validation(candidate) for candidate in candidates]
     return the_best(results, table)
 
 

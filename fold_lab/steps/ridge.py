@@ -16,7 +16,10 @@ from .base import Array, Fitted, Parameters, Step, Table
 
 
 def ridge_coefficients(x: Array, y: Array, penalty: Number) -> Array:
-    """β = (XᵀX + λI)⁻¹ Xᵀy. For one predictor, that is Σxy / (Σx² + λ)."""
+    """β = (XᵀX + λI)⁻¹ Xᵀy. For one predictor, that is Σxy / (Σx² + λ).
+
+    `times` multiplies two matrices, `dot` a matrix and a vector, and `penalised` adds λI.
+    """
     linear.require_enough_rows(x, penalty)
     xt = transposed(x)
     if linear.is_wide(x):  # the same β from a smaller system: Xᵀ (XXᵀ + λI)⁻¹ y
@@ -47,7 +50,8 @@ class Ridge(Step):
         x_bar, y_bar = mean(x, weights), average(y, weights)
         if self.intercept == "mean":  # the hand formula takes x̄ to be 0
             x_bar = np.zeros_like(x_bar)
-        x, y = linear.weighted(deviations(x, x_bar), y - for_each_row(y_bar), weights)
+        x, y = deviations(x, x_bar), y - for_each_row(y_bar)
+        x, y = linear.weighted(x, y, weights)  # with weights, a row counts that many times
         beta = ridge_coefficients(x, y, self.penalty)
         return {"intercept": y_bar - inner(x_bar, beta), "coefficients": beta}
 

@@ -149,3 +149,12 @@ def test_a_divisor_of_any_type(kind):
 def test_a_usual_slip_is_told_its_cure(X, options, cure):
     with pytest.raises(ValueError, match=cure):
         fl.cross_validate(fl.Ridge(), X, [1, 2, 3], cv=2, **options)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [("1.5 2 <LOD 4", "'<LOD'.*na_values"), ("1.5 2 3 4", "'1.5'.*to_numeric")],
+)
+def test_the_entry_that_turned_a_column_to_text_is_named(cells, message):
+    with pytest.raises(ValueError, match=message):
+        fl.cross_validate(fl.Ridge(), pd.DataFrame({"m": cells.split()}), [1, 2, 3, 4], cv=2)

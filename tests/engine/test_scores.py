@@ -143,6 +143,22 @@ def test_a_step_that_reads_earlier_rows_gets_scikit_learns_number(function, rows
     np.testing.assert_allclose(ours.scores, ms.cross_val_score(model, rows, y, cv=IN_TIME), 1e-4)
 
 
+@pytest.mark.parametrize("order", [np.arange(120), np.arange(120)[::-1], RANDOM.permutation(120)])
+def test_later_means_later_by_the_dates_however_the_rows_are_sorted(order):
+    rows = WALK.assign(date=pd.date_range("2020", periods=120, freq="MS")).iloc[order]
+
+    def error(shift):
+        step = FunctionTransformer(
+            lambda t: t.sort_values("date")[["level"]].shift(shift).fillna(1000).loc[t.index]
+        )
+        years = fl.forward_in_time(rows.date.dt.year)
+        return fl.cross_validate([step, Ridge()], rows, rows.level, years).error
+
+    assert error(shift=1) > 0
+    with pytest.raises(ValueError, match="not fold-local"):
+        error(shift=-1)
+
+
 def test_a_random_step_is_not_taken_to_look_ahead():
     jitter = FunctionTransformer(lambda rows: rows + RANDOM.normal(0, 0.01, rows.shape))
     plain = fl.cross_validate(Ridge(), X, Y).error

@@ -19,8 +19,8 @@ def positions_of(wanted: Sequence[Hashable], columns: Columns) -> list[int]:
     position |= {name: j for j, name in enumerate(columns)}
     if unknown := [column for column in wanted if column not in position]:
         raise ValueError(
-            f"There is no column {unknown[0]!r}. Use a name or a position among the {len(columns)} "
-            "that reach this step. An earlier step may have dropped it."
+            f"There is no column {unknown[0]!r}. An earlier step may have dropped or renamed it. "
+            f"Use a position, or a name among the {len(columns)} here, such as {columns[-1]!r}."
         )
     return [position[column] for column in wanted]
 

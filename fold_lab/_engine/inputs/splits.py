@@ -160,7 +160,7 @@ def numpy_seeded(wanted: bool) -> Iterator[None]:
 
 def _checked(pair: Any, name: str, table: Table, codes: Any, X: Any) -> tuple[Array, Array]:
     if not isinstance(pair, Iterable) or len(sides := list(pair)) != 2:
-        raise ValueError(f"{name} is not a pair. Give (training rows, validation rows).")
+        raise ValueError(f"{name} in cv is not a pair (train, valid). For groups, write groups=.")
     train, valid = (_row_numbers(side, name, table.row_count, X) for side in sides)
     times_held_out = np.bincount(valid, minlength=table.row_count)
     if (both := train[times_held_out[train] > 0]).size:

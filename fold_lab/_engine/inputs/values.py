@@ -70,14 +70,20 @@ def checked_numbers(values: Array, exact: bool, place: Place) -> Array:
     return values
 
 
+def _is_word(entry: Any) -> bool:
+    return isinstance(entry, str) and not re.fullmatch(r"[-+\d. e]*\d", entry)
+
+
 def _cure(entry: Any) -> str:
+    if isinstance(entry, str) and not _is_word(entry):
+        return "Convert it with pandas.to_numeric."
     if re.fullmatch(r"-?[\d.]*\d,[\d,.]*\d", str(entry)):
         return 'Read the file with decimal="," or thousands=",", whichever the comma means.'
     if re.search(r"\.(csv|tsv|txt|xlsx?|parquet)$", str(entry)):
         return "Read the file first, with pandas.read_csv or the like, and pass the table."
     return (
-        "Write None for a gap. Drop a text column, or pass a DataFrame and encode it with "
-        "scikit-learn."
+        "If it means a gap, write None, or read the file with na_values=. Drop a text column, or "
+        "pass a DataFrame and encode it with scikit-learn."
     )
 
 
@@ -90,6 +96,9 @@ def _entry_by_entry(values: Array, exact: bool, place: Place) -> Array:
         try:
             number = sp.nan if is_gap(entry) else exact_number(entry)
         except TypeError:
+            # One "<LOD" in a file turns its whole column to text. Name that, and not a "1.5".
+            column = values[..., where[-1]] if values.ndim > 1 else values
+            entry = next((e for e in column.flat if _is_word(e)), entry)
             found = f"the text {str(entry)!r}" if isinstance(entry, str) else entry
             raise ValueError(
                 f"{place(where)} holds {found}, which is not a finite number. {_cure(entry)}"
