@@ -63,14 +63,14 @@ def _ranked(values: Any) -> tuple[np.ndarray, Any, np.ndarray]:
 def _observed_picks(ranks: np.ndarray, order: np.ndarray, cut: int) -> dict[str, np.ndarray]:
     order = order if len(order) else np.arange(len(ranks))
     counts = np.bincount(ranks + 1)[ranks[order] + 1]
-    in_training = order[order < cut] if order.min() < cut else order
+    in_training = order < cut
     third = -(-len(order) // 3)
     return {
         "ordered": order,
         "high": order[-third:][::-1],
         "low": order[:third],
-        "first": in_training[:1],
-        "last": in_training[-1:],
+        "first": order[[in_training.argmax()]],
+        "last": order[[-1 - in_training[::-1].argmax()]],
         "rarest": order[[counts.argmin()]],
         "commonest": order[[counts.argmax()]],
     }

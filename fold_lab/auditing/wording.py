@@ -37,9 +37,9 @@ QUESTION = [
     ("Ask", "Which rows helped to decide it?"),
     ("If held-out rows did", "Compute it inside the function, from the training rows."),
 ]
-BLIND_SPOTS = (
-    "Steps before the call: move everything after reading the file into the function. A wrong "
-    "split, such as one patient on both sides: use fl.check_split."
+NEXT_STEPS = (
+    "To test earlier steps, move everything after reading the file into the function. To find a "
+    "wrong split, such as one patient on both sides, use fl.check_split."
 )
 
 
@@ -106,16 +106,16 @@ def _audit_note(report: Audit) -> Note:
         return Note("Inconclusive", report.reason, [*QUESTION, cure] if report.unexplained else [])
     if report.verdict == "leak":
         return _accusation(report)
-    labels = "and other labels." if report.had_labels else "but no y_valid was given to change."
-    changes = f"{counted(len(report.tried), 'change')} to the held-out rows moved nothing else"
-    points = [("Tried", f"{changes}: high, low, rare and extreme values, more rows, {labels}")]
+    labels = "" if report.had_labels else " Labels were not tried, as no y_valid was given."
+    changes = f"{counted(len(report.tried), 'change')} to the held-out rows."
+    points = [("Tried", f"{changes} None moved output that must not move.{labels}")]
     if report.refused:
         (change, error), count = report.refused[0], counted(len(report.refused), "other change")
         points.append(("Refused", f"{count} raised an error, the first being {change} ({error})."))
     if report.trusted:
         points.append(("Taken on trust", f"{some(report.trusted)}, from outside the function."))
     summary = "That is about this function alone: what was done to its arguments is not covered."
-    return Note("None found", summary, [*points, ("Out of sight", BLIND_SPOTS)])
+    return Note("None found", summary, [*points, ("Next", NEXT_STEPS)])
 
 
 def _equal_rows(rows: Sequence[int], total: int) -> str:

@@ -40,11 +40,10 @@ def trial(prepare: Callable[..., Any], report: Audit) -> Problem:
     note = describe(report)
     lines = [f"{note.verdict}. {note.summary}", *(": ".join(point) for point in note.points)]
     answer = VERDICTS[report.kinds[0] if report.kinds else report.verdict]
-    evidence = lines[1]
-    choices = dict.fromkeys(VERDICTS.values(), f"The audit disagrees. {evidence}")
+    evidence = lines[1] if report.kinds else f"The audit tried {note.points[0][1]}"
+    choices = dict.fromkeys(VERDICTS.values(), evidence)
     for kind in report.kinds[1:]:
         choices[VERDICTS[kind]] = f"That is true, but there is worse. {evidence}"
-    choices[answer] = evidence
     question = "What is your verdict? If there is more than one fault, pick the worst."
     return replace(ballot(question, choices, answer, explain=lambda: lines), seed=_seal(prepare))
 

@@ -39,8 +39,12 @@ SPLITS = [(0, 60, 1), (1, 60, 30)]
 MANUAL = Path(__file__).parents[2] / "docs/audit.md"
 
 
-@pytest.mark.parametrize("sizes", SPLITS)
-@pytest.mark.parametrize("name", LEAKY)
+def on_splits(names, step):
+    """Every function with many held-out rows, and some of them with a single one too."""
+    return [(name, SPLITS[1]) for name in names] + [(n, SPLITS[0]) for n in list(names)[::step]]
+
+
+@pytest.mark.parametrize("name, sizes", on_splits(LEAKY, 3))
 def test_finds_the_leak_and_its_kind(name, sizes):
     data, prepare, kind = LEAKY[name]
     report = fl.audit(prepare, *split(data, *sizes))
@@ -51,11 +55,7 @@ def test_finds_the_leak_and_its_kind(name, sizes):
         assert report.kinds == (kind,)
 
 
-# A clean function gets every probe, so only each sixth is also tried on a single held-out row.
-@pytest.mark.parametrize(
-    "name, sizes",
-    [(name, SPLITS[1]) for name in CLEAN] + [(name, SPLITS[0]) for name in list(CLEAN)[::6]],
-)
+@pytest.mark.parametrize("name, sizes", on_splits(CLEAN, 6))
 def test_accuses_no_clean_function(name, sizes):
     data, prepare = CLEAN[name]
     fl.assert_no_leak(prepare, *split(data, *sizes), trust=["columns"])

@@ -81,6 +81,7 @@ def test_an_inconclusive_repair_shows_the_report_and_its_advice_works(run):
 def test_the_reports_and_buttons_are_as_the_prose_says():
     verdicts = re.findall(r"^(None found|Leak|Inconclusive)\.", shown("11"), re.MULTILINE)
     assert verdicts == ["None found", "Leak", "Leak", "None found", "Inconclusive"]
+    assert re.findall(r"### Case (\d)", prose("11")) == list("12345678")
     rows = re.findall(r"^\| (.*?) \|", prose("11"), re.MULTILINE)[1:]
     buttons = re.findall(r"^\([A-D]\) (.*)", shown("11"), re.MULTILINE)[:4]
     assert all(button.startswith(row) for button, row in zip(buttons, rows, strict=True))

@@ -45,7 +45,7 @@ def locate(table: pd.DataFrame, known: Known, is_turned: bool = False) -> Locati
         found = rows >= 0
         if found.sum() < min(8, cut, max(2, len(rows) - cut)):
             continue
-        ours, theirs = known.values[found].T, values[rows[found]].T
+        ours, theirs = known.values.T.compress(found, 1), values.T.take(rows[found], 1)
         columns = _places(theirs, ours)
         if any(_varies(ours[j]) for j in columns if j >= 0):
             has = _places(ours[: known.x_width], theirs) >= 0

@@ -22,7 +22,7 @@ class OutsideTable:
         places = location.rows[known.train_count :]
         self.rows, self.x = places[places >= 0], known.values[known.train_count :][places >= 0]
         table = table.T if self.is_turned else table
-        self.maker = RowMaker(table, table, name)
+        self.maker = RowMaker(table, take_rows(table, self.rows[:1]), name)
         self.whole = self.maker.copies(self.maker.train)
         self.labels = np.flatnonzero(location.columns >= known.x_width)
         ours = np.flatnonzero(location.columns >= 0).tolist()
