@@ -195,6 +195,18 @@ def test_a_stopped_kernel_and_shift_enter_give_one_line_and_one_button(lab, page
     expect(cell).to_contain_text("NameError")
 
 
+def test_an_untrusted_notebook_shows_stills_beside_a_live_one(lab, show, page):
+    show("explore.imputation()")
+    command(page, "docmanager:save")
+    path = lab.folder / page.evaluate("jupyterapp.shell.currentWidget.context.path")
+    notebook = nbformat.read(path, 4)
+    notebook.cells[0].source += "  # changed elsewhere"
+    nbformat.write(notebook, lab.folder / "handed_out.ipynb")
+    command(page, "docmanager:open", path="handed_out.ipynb")
+    expect(page.get_by_role("img", name=re.compile("^Leaked: training gaps"))).to_be_visible()
+    expect(page.get_by_role("button", name="Run the cells")).to_be_visible()
+
+
 def test_other_numbers_start_afresh_and_an_explorer_works_inside_a_box(show, page):
     box = "import ipywidgets as w\nw.VBox([w.Label('Mine'), explore.scaling(fl.Fold([2, 4], [9]))])"
     stage = show(box)
