@@ -24,6 +24,7 @@ export function makeBoard(el, outline, library, opening, host, signal) {
     rest(); // what is wanted is part of the learner's place
     host.lacking(kind);
   });
+  const reset = () => chooser.open(opening);
   const player = makePlayer(() => ({ view, index }), moveTo);
   const working = makeWorking(outline.folded);
   const question = outline.question && makeQuestion(outline.question, () => panels, rest, answered);
@@ -180,10 +181,6 @@ export function makeBoard(el, outline, library, opening, host, signal) {
     rest();
   }
 
-  function reset() {
-    chooser.open(opening);
-  }
-
   function ask() {
     reply.textContent = "";
     question?.guess?.put(null);
@@ -250,6 +247,7 @@ export function makeBoard(el, outline, library, opening, host, signal) {
   return {
     root,
     chooser,
+    library,
     say,
     hush,
     restore,

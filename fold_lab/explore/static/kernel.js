@@ -6,8 +6,8 @@ import { connect } from "../../show/static/python.js";
 const IDLE_MS = 150;
 const BUSY = "Python is busy, and this will change when it answers. If it has stopped: ";
 
-export function hostInNotebook(board, library, { name, line, signal }) {
-  const { chooser } = board;
+export function hostInNotebook(board, name, line, signal) {
+  const { chooser, library } = board;
   const kernel = connect(line, changed, signal);
   let asking = false; // one request is under way; others do not pile up behind it
   let aheadOf = null; // the choice for which every likely next view has arrived

@@ -18,9 +18,7 @@ export async function mount({ data: { name, outline, views }, el, line, signal }
   if (signal.aborted) return;
   const events = { rested, lacking: (kind) => host.lacking(kind) };
   const board = makeBoard(el, outline, library, views[0].choice, events, signal);
-  const host = onPage
-    ? hostOnPage(board, outline)
-    : hostInNotebook(board, library, { name, line, signal });
+  const host = onPage ? hostOnPage(board, outline) : hostInNotebook(board, name, line, signal);
 
   // The view on show goes with the place, unless the output has it: only Python could draw it again.
   function rested() {
