@@ -23,10 +23,11 @@ def export(folder: Path) -> Path:
     files = _shared_files()
     require_room(folder, [*files, FRONT, DEMONSTRATION, *(f"{p.stem}.html" for p in lessons())])
     notebooks = {lesson: nbformat.read(lesson, as_version=4) for lesson in lessons()}
-    with ThreadPoolExecutor(1) as meanwhile:
-        slides = meanwhile.submit(demonstration)
-        run_all(notebooks, "page")
     pages = [LessonPage(lesson.stem, notebook) for lesson, notebook in notebooks.items()]
+    page_of = dict(zip(notebooks, pages, strict=True))
+    with ThreadPoolExecutor(1) as meanwhile:  # what needs no kernel is done while the kernels run
+        slides = meanwhile.submit(demonstration)
+        run_all(notebooks, "page", lambda path, _: page_of[path].body)
     for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
         files[page.file] = template("lesson.html.j2").render(
             pages=pages, page=page, before=before, after=after
