@@ -198,9 +198,9 @@ def test_lessons_run_in_our_own_python(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", first_edition.CELLS)
-def test_a_first_edition_lesson_still_runs(name):
+def test_a_first_edition_lesson_runs_but_for_the_calls_in_the_changelog(name):
     names = {"__name__": "__main__"}
     for kind, source in first_edition.CELLS[name]:
-        if kind == "code":
+        if kind == "code" and not re.search(r"check\(\d|rare_category_bias", source):
             shown = run_cell(source, names)
             assert shown is None or displayed(shown)

@@ -74,7 +74,7 @@ def test_the_scree_plot():
     described = str([cell.metadata.get("alt") for cell in cells("04", "code")])
     assert "{:.0%}, {:.0%}, {:.0%} and {:.0%}".format(*shares) in described
     assert f"PC1's is {np.sqrt(4 * shares[0]):.3f}" in prose("04")
-    assert f"together explain {shares[:2].sum():.0%}" in prose("04")
+    assert f"which explain {shares[:2].sum():.0%}" in prose("04")
 
 
 @pytest.mark.parametrize("penalty", [0, 10])
