@@ -24,8 +24,8 @@ def read_counts(predictors: Any) -> list[int]:
 
 def selections(x: Array, y: Array, counts: Sequence[int]) -> Array:
     """For each count, the places of the KEPT highest correlations among that many columns."""
-    sums = sums_about_means(x, 1.0 * y)
-    r = sums.xy / np.sqrt(sums.xx * sums.yy)
+    xy, xx, yy = sums_about_means(x, 1.0 * y)
+    r = xy / np.sqrt(xx * yy)
     return np.array([r[:count].argpartition(-KEPT)[-KEPT:] for count in counts])
 
 

@@ -1,7 +1,6 @@
 """Selection learns which predictors follow the response most closely, so it reads the labels."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -45,18 +44,13 @@ class BestPredictors(Step):
         require_count("k", self.k)
 
 
-class Sums(NamedTuple):
-    """Σ(x − x̄)(y − ȳ), Σ(x − x̄)² and Σ(y − ȳ)², for each column x."""
+def sums_about_means(x: Array, y: Array) -> tuple[Array, Array, Array]:
+    """xy = Σ(x − x̄)(y − ȳ), xx = Σ(x − x̄)² and yy = Σ(y − ȳ)², for each column x.
 
-    xy: Array
-    xx: Array
-    yy: Array
-
-
-def sums_about_means(x: Array, y: Array) -> Sums:
-    """What a correlation is made of: r = xy / √(xx · yy). A constant column's sums are 0."""
+    They are what a correlation is made of: r = xy / √(xx · yy). A constant column's sums are 0.
+    """
     x, y = (spread_about(side, mean(side)) for side in (x, y[..., None]))
-    return Sums(times(transposed(y), x)[..., 0, :], squared_lengths(x), squared_lengths(y))
+    return times(transposed(y), x)[..., 0, :], squared_lengths(x), squared_lengths(y)
 
 
 def _largest(scores: Array, k: int) -> Array:

@@ -1,28 +1,23 @@
 """Linear algebra on one matrix of exact numbers."""
 
-from typing import Any
-
 import numpy as np
 import sympy as sp
-from numpy.typing import NDArray
 
+from .arithmetic import Array, tidy
 from .budget import TooHard, spend
 from .surds import dot, root, simplest, size, value
 
-Matrix = NDArray[Any]
-simplified = np.frompyfunc(simplest, 1, 1)
 
-
-def product(a: Matrix, b: Matrix) -> Matrix:
+def product(a: Array, b: Array) -> Array:
     """a @ b."""
-    a, b = simplified(a), simplified(b)
+    a, b = tidy(a), tidy(b)
     entries = [[dot(zip(row, column, strict=True)) for column in b.T] for row in a]
     return np.array(entries, dtype=object)
 
 
-def row_reduce(matrix: Matrix) -> tuple[Matrix, list[int]]:
+def row_reduce(matrix: Array) -> tuple[Array, list[int]]:
     """Gauss–Jordan elimination: the reduced matrix, and its pivot columns."""
-    matrix = simplified(matrix)
+    matrix = tidy(matrix)
     pivots: list[int] = []
     for column in range(matrix.shape[1]):
         top = len(pivots)
@@ -39,7 +34,7 @@ def row_reduce(matrix: Matrix) -> tuple[Matrix, list[int]]:
     return matrix, pivots
 
 
-def solve(a: Matrix, b: Matrix) -> Matrix:
+def solve(a: Array, b: Array) -> Array:
     """The x with a @ x = b."""
     reduced, pivots = row_reduce(np.hstack([a, b]))
     if pivots != list(range(len(a))):
@@ -47,7 +42,7 @@ def solve(a: Matrix, b: Matrix) -> Matrix:
     return reduced[:, len(a) :]
 
 
-def eigen(matrix: Matrix, count: int) -> tuple[Matrix, Matrix]:
+def eigen(matrix: Array, count: int) -> tuple[Array, Array]:
     """The largest eigenvalues of a symmetric matrix, and unit eigenvectors as columns."""
     if any(entry.free_symbols for entry in matrix.flat):
         raise ValueError(
@@ -67,7 +62,7 @@ def eigen(matrix: Matrix, count: int) -> tuple[Matrix, Matrix]:
     return np.array([first for first, _ in pairs]), np.array([vector for _, vector in pairs]).T
 
 
-def _closed_form_eigenvalues(matrix: Matrix) -> list[sp.Expr]:
+def _closed_form_eigenvalues(matrix: Array) -> list[sp.Expr]:
     """Those that need no more than the quadratic formula."""
     if not any(entry != 0 for entry in np.triu(matrix, 1).flat):
         return list(matrix.diagonal())
@@ -88,7 +83,7 @@ def _closed_form_eigenvalues(matrix: Matrix) -> list[sp.Expr]:
     return roots
 
 
-def _characteristic_polynomial(matrix: Matrix) -> list[sp.Expr]:
+def _characteristic_polynomial(matrix: Array) -> list[sp.Expr]:
     """Coefficients from the highest power down."""
     rational = all(entry.is_Rational for entry in matrix.flat)
     spend(len(matrix) ** 2 * sum(map(size, matrix.flat)) // (1 if not rational else 4))
@@ -97,14 +92,14 @@ def _characteristic_polynomial(matrix: Matrix) -> list[sp.Expr]:
     return [simplest(sp.QQ.to_sympy(c) if rational else c) for c in polynomial]
 
 
-def _eigenvectors(matrix: Matrix, eigenvalue: sp.Expr) -> list[Matrix]:
+def _eigenvectors(matrix: Array, eigenvalue: sp.Expr) -> list[Array]:
     """An orthonormal basis of one eigenspace."""
     identity = np.eye(len(matrix), dtype=object)
     reduced, pivots = row_reduce(matrix - eigenvalue * identity)
-    basis: list[Matrix] = []
+    basis: list[Array] = []
     for free in sorted(set(range(len(matrix))) - set(pivots)):
         vector = identity[free].copy()
         vector[pivots] = -reduced[: len(pivots), free]
-        vector = simplified(vector - sum(unit * (unit @ vector) for unit in basis))
-        basis.append(simplified(vector / root(simplest(vector @ vector))))
+        vector = tidy(vector - sum(unit * (unit @ vector) for unit in basis))
+        basis.append(tidy(vector / root(simplest(vector @ vector))))
     return basis
