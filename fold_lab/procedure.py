@@ -8,14 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ._engine.fitting.chain import preprocessing_and_model
-from ._engine.fitting.fitted import (
-    Applied,
-    Rule,
-    apply,
-    fit_and_apply,
-    fit_and_predict,
-    fitted_twice,
-)
+from ._engine.fitting.fitted import Applied, Rule, apply, fit_and_apply, fitted_twice
 from ._engine.fitting.records import Comparison, FitOn, Run, Sides, Turn, ready_to_run
 from ._engine.inputs.options import require_option
 from ._engine.inputs.table import Table, pool, unpool
@@ -66,7 +59,7 @@ def one_turn(
             stages.append((train, valid))
     if model is None:
         return Turn(fits, valid)
-    fitted, predictions = fit_and_predict(model, train, valid, rule)
+    fitted, predictions = model.fit_and_predict(train, valid, rule)
     measure = share_misclassified if model.classifies else mean_squared_error
     error = None if valid.y is None else measure(valid.y, predictions, valid.weights)
     return Turn([*fits, fitted], valid, predictions, error)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from .._engine.fitting.chain import as_steps
-from .._engine.fitting.fitted import Wrapper, apply, can_be_exact, fit, read_for
+from .._engine.fitting.fitted import Wrapper, apply, can_be_exact, read_for
 from .._engine.inputs.intake import line_up
 from .base import Columns, Fitted, Step, Table
 
@@ -26,7 +26,7 @@ class Reference(Wrapper, Step):
             raise ValueError("Reference takes one preprocessing step. Wrap each one separately.")
         self.step, self._rows = steps[0], deepcopy(rows)
         self.can_be_exact = can_be_exact(steps)
-        self._float_fits: dict[Columns, Fitted] = {}
+        self._fits: dict[tuple[bool, Columns], Fitted] = {}
 
     def __repr__(self) -> str:
         return f"Reference({self.step!r})"
@@ -37,18 +37,14 @@ class Reference(Wrapper, Step):
         return line_up(rows, table.columns, "the reference", "the data")
 
     def fit_table(self, table: Table) -> Fitted:
-        if table.exact:  # not kept, so that every call spends the same from its budget
-            return self._fit(table)
-        if table.columns not in self._float_fits:
-            self._float_fits[table.columns] = self._fit(table)
-        return self._float_fits[table.columns]
-
-    def _fit(self, table: Table) -> Fitted:
-        fitted = fit(self.step, self.rows_like(table))
-        return replace(fitted, step=self, source="an outside reference")
+        kind = table.exact, table.columns
+        if table.exact or kind not in self._fits:  # each exact call spends the same from its budget
+            fitted = self.step.fit_table(self.rows_like(table))
+            self._fits[kind] = replace(fitted, step=self, source="an outside reference")
+        return self._fits[kind]
 
     def output_columns(self, fitted: Fitted) -> Columns:
         return self.step.output_columns(fitted)
 
-    def apply(self, fitted: Fitted, table: Table) -> Table:
+    def transform_table(self, fitted: Fitted, table: Table) -> Table:
         return apply(replace(fitted, step=self.step), table)

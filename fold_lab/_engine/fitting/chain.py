@@ -7,6 +7,8 @@ from .fitted import AnyStep
 from .foreign import Foreign
 from .nesting import is_pipeline, takes_a_square
 
+Chain = Sequence[Any]  # of steps, with any model at its end
+
 
 def as_steps(steps: Any) -> tuple[Any, ...]:
     """A step, a pipeline or a list of them as a flat chain, with any model at its end."""
@@ -28,11 +30,15 @@ def as_steps(steps: Any) -> tuple[Any, ...]:
     return tuple(chain)
 
 
-def preprocessing_and_model(chain: Sequence[Any]) -> tuple[Sequence[Any], Any]:
+def preprocessing_and_model(chain: Chain) -> tuple[Chain, Any]:
     return (chain[:-1], chain[-1]) if chain and chain[-1].is_model else (chain, None)
 
 
-def exposed(chain: Sequence[Any]) -> Sequence[Any]:
+def classifies(chain: Chain) -> bool:
+    return bool(chain) and chain[-1].classifies
+
+
+def exposed(chain: Chain) -> Chain:
     """The chain, with any preprocessing inside its model brought out where a leak can reach it."""
     preprocessing, model = preprocessing_and_model(chain)
     if not isinstance(model, Foreign):
@@ -40,9 +46,9 @@ def exposed(chain: Sequence[Any]) -> Sequence[Any]:
     return (*preprocessing, *model.taken_apart(alone=not preprocessing))
 
 
-def require_no_sampler(chain: Sequence[Any]) -> None:
+def require_no_sampler(chain: Chain) -> None:
     for step in chain:
-        if isinstance(step, Foreign) and step.is_sampler:
+        if step.is_sampler:
             raise ValueError(
                 f"{step!r} changes the rows, so it can come before the split only if the split is "
                 "made afterwards. Use cross_validate with a count or a splitter as cv, and list "

@@ -8,16 +8,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from ..inputs import intake
 from ..inputs.columns import VARIES
 from ..inputs.describing import Displayed
-from ..inputs.intake import (
-    as_numbers,
-    line_up,
-    read_table,
-    require_same_order,
-    table_as_given,
-    with_response,
-)
 from ..inputs.table import ALL, TRAINING, VALIDATION, Columns, Table, first_flagged
 from ..numbers.arithmetic import Array, gaps, tidy
 from ..numbers.budget import budget
@@ -56,7 +49,7 @@ class Fitted(Displayed):
         """Transform these rows, or predict for them. Nothing is learned from them."""
         table = read_for([self.step], rows, self.exact, "rows")
         with budget():
-            return apply(self, line_up(table, self.columns, "rows", "the fitted step")).x
+            return apply(self, intake.line_up(table, self.columns, "rows", "the fitted step")).x
 
     def numbered(self, train_rows: Sequence[int], valid_rows: Sequence[int]) -> "Fitted":
         """With the numbers of the rows that determined the parameters."""
@@ -72,30 +65,50 @@ Rule = Callable[[Any, Table, Table], Applied]
 
 
 class AnyStep:
-    """What a chain may hold: a `Step`, or one of scikit-learn's objects."""
+    """What a chain may hold. These methods lead to its `learn` and its `transform`."""
 
-    is_model = classifies = False
+    is_model = classifies = is_sampler = False
     can_be_exact = True
+
+    def fit_table(self: Any, table: Table) -> Fitted:
+        table = _ready_for(self, table)
+        learned = self.learn(table) if is_built_in(self) else learn_safely(self, table)
+        parameters = {name: _frozen(value) for name, value in learned.items()}
+        source = "no rows" if self.is_fixed else table.source
+        return Fitted(self, table.columns, parameters, source, table.exact)
+
+    def transform_table(self: Any, fitted: Fitted, table: Table) -> Table:
+        table = _ready_for(self, table)
+        if is_built_in(self):
+            transform, columns = partial(self.transform, fitted=fitted), self.output_columns(fitted)
+            x = tidy(transform(table.x) if self.is_model else by_pieces(transform, table.x))
+            gaps_remain = table.has_gaps and self.takes_gaps and not self.fills_gaps
+            table = table.changed(x=x, columns=columns, has_gaps=gaps_remain)
+        else:
+            table = transform_safely(fitted, table)
+        return settle_constants(fitted, table) if isinstance(self, ConstantRule) else table
+
+    def fit_and_transform(self, table: Table) -> tuple[Fitted, Table]:
+        table = table if isinstance(self, Wrapper) else intake.as_numbers(table)
+        fitted = self.fit_table(table)
+        return fitted, self.transform_table(fitted, table)
+
+    def fit_and_predict(self: Any, train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
+        """Only a model with preprocessing inside it has any use for the rule."""
+        if train.weights is not None and not self.takes_weights:
+            raise ValueError(
+                f"{self!r} cannot take sample_weight. Use table.weights in its `learn` and set "
+                "takes_weights = True, or leave the weights out."
+            )
+        fitted = self.fit_table(train)
+        return fitted, apply(fitted, valid).x
 
 
 class Wrapper(AnyStep):
-    """A step that hands its work to something else, and so takes each table as it comes."""
+    """It hands its work to something else, by a `fit_table` and a `transform_table` of its own."""
 
+    takes_weights = True  # what it wraps may still refuse them
     runs_own_code = False  # the user's own, which may read later rows
-
-    def fit_table(self, table: Table) -> Fitted:
-        raise NotImplementedError
-
-    def apply(self, fitted: Fitted, table: Table) -> Table:
-        raise NotImplementedError
-
-    def fit_and_apply(self, table: Table) -> tuple[Fitted, Table]:
-        fitted = self.fit_table(table)
-        return fitted, self.apply(fitted, table)
-
-    def fit_and_predict(self, train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
-        fitted = self.fit_table(train)
-        return fitted, apply(fitted, valid).x
 
 
 def can_be_exact(steps: Sequence[Any]) -> bool:
@@ -110,76 +123,45 @@ def is_built_in(step: Any) -> bool:
 def read_for(steps: Sequence[Any], rows: Any, exact: bool, role: str) -> Table:
     """Numbers; or the caller's own container, if it may go straight to scikit-learn."""
     if can_be_exact(steps[:1]):
-        return read_table(rows, exact, role)
-    return table_as_given(rows, role)
+        return intake.read_table(rows, exact, role)
+    return intake.table_as_given(rows, role)
 
 
 def fit_rows(step: Any, rows: Any, y: Any, exact: bool) -> Fitted:
-    require_same_order(rows, y, "y")
+    intake.require_same_order(rows, y, "y")
     table = read_for([step], rows, exact, "rows")
     with budget():
-        fitted = fit(step, with_response(table, y, "y", keep_given=not step.can_be_exact))
+        fitted = step.fit_table(
+            intake.with_response(table, y, "y", keep_given=not step.can_be_exact)
+        )
     return fitted.numbered(range(table.row_count), ())
 
 
-def fit(step: Any, table: Table) -> Fitted:
-    if isinstance(step, Wrapper):
-        return step.fit_table(table)
-    table = _ready_for(step, table)
-    learned = step.learn(table) if is_built_in(step) else learn_safely(step, table)
-    parameters = {name: _frozen(value) for name, value in learned.items()}
-    source = "no rows" if step.is_fixed else table.source
-    return Fitted(step, table.columns, parameters, source, table.exact)
-
-
 def apply(fitted: Fitted, table: Table) -> Table:
-    step, output = fitted.step, _applied(fitted, table)
+    step, output = fitted.step, fitted.step.transform_table(fitted, table)
     is_unknown = step.runs_own_code if isinstance(step, Wrapper) else not is_built_in(step)
     if is_unknown and table.source == VALIDATION != fitted.source and not table.is_batch:
-        require_no_look_ahead(step, lambda rows: _applied(fitted, rows).x, table, output.x)
+        require_no_look_ahead(
+            step, lambda rows: step.transform_table(fitted, rows).x, table, output.x
+        )
     return output
 
 
-def _applied(fitted: Fitted, table: Table) -> Table:
-    step = fitted.step
-    if isinstance(step, Wrapper):
-        return step.apply(fitted, table)
-    table = _ready_for(step, table)
-    if is_built_in(step):
-        transform, columns = partial(step.transform, fitted=fitted), step.output_columns(fitted)
-        x = tidy(transform(table.x) if step.is_model else by_pieces(transform, table.x))
-        gaps_remain = table.has_gaps and step.takes_gaps and not step.fills_gaps
-        table = table.changed(x=x, columns=columns, has_gaps=gaps_remain)
-    else:
-        table = transform_safely(fitted, table)
-    return settle_constants(fitted, table) if isinstance(step, ConstantRule) else table
+def apply_in_turn(fits: Sequence[Fitted], table: Table) -> Table:
+    """Held-out rows, through each of these fitted steps."""
+    for fitted in fits:
+        table = apply(fitted.second_fit or fitted, table)
+    return table
 
 
 def fit_and_apply(step: Any, table: Table) -> tuple[Fitted, Table]:
     """Fit the step on these rows, and apply it to the same rows."""
     try:
-        if isinstance(step, Wrapper):
-            return step.fit_and_apply(table)
-        table = as_numbers(table)
-        fitted = fit(step, table)
-        return fitted, apply(fitted, table)
+        return step.fit_and_transform(table)
     except ValueError as error:
         if table.source != VALIDATION:
             raise
         raise ValueError(f"Refitting on the validation rows failed. {error}") from error
-
-
-def fit_and_predict(model: Any, train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
-    """Only a model with preprocessing inside it has any use for the rule."""
-    if isinstance(model, Wrapper):
-        return model.fit_and_predict(train, valid, rule)
-    if train.weights is not None and not model.takes_weights:
-        raise ValueError(
-            f"{model!r} cannot take sample_weight. Use table.weights in its `learn` and set "
-            "takes_weights = True, or leave the weights out."
-        )
-    fitted = fit(model, train)
-    return fitted, apply(fitted, valid).x
 
 
 def fitted_twice(first: Fitted, second: Fitted, train: Table, valid: Table) -> Applied:
@@ -194,7 +176,7 @@ def fitted_twice(first: Fitted, second: Fitted, train: Table, valid: Table) -> A
 
 
 def _ready_for(step: Any, table: Table) -> Table:
-    table = as_numbers(table)
+    table = intake.as_numbers(table)
     if table.has_gaps and not step.takes_gaps and (missing := gaps(table.x)).any():
         raise ValueError(
             f"{first_flagged(table.columns, missing)} has a gap, which {type(step).__name__} "

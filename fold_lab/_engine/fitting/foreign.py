@@ -13,16 +13,8 @@ from ..inputs.frames import as_column, as_pandas, copy_of, shape_of
 from ..inputs.intake import as_numbers, columns_of, with_response
 from ..inputs.splits import numpy_seeded
 from ..inputs.table import VALIDATION, Columns, Table, first_flagged
+from . import nesting
 from .fitted import Fitted, Parameters, Wrapper
-from .nesting import (
-    bind_groups,
-    family,
-    hidden_preprocessing,
-    holds_own_code,
-    is_frozen,
-    routed,
-    weight_keyword,
-)
 
 STORED_ROWS = {"support_vectors_", "X_fit_", "X_train_", "y_train_", "embedding_"}
 NOT_PARAMETERS = STORED_ROWS | {"n_samples_seen_", "n_iter_", "refit_time_", "best_index_"}
@@ -49,7 +41,7 @@ class Foreign(Wrapper):
         predicts = last and (is_classifier(estimator) or is_regressor(estimator))
         self.is_model = predicts or not transforms
         self.classifies = predicts and is_classifier(estimator)
-        self.runs_own_code = not self.is_sampler and holds_own_code(self.estimator)
+        self.runs_own_code = not self.is_sampler and nesting.holds_own_code(self.estimator)
         if not (predicts or transforms or hasattr(estimator, "predict")):
             raise ValueError(
                 f"{self!r} can neither transform nor predict new rows, so it cannot be "
@@ -66,7 +58,7 @@ class Foreign(Wrapper):
         if isinstance(self.estimator, RFE):  # it selects columns, then fits its estimator on them
             model = Foreign(self.estimator.estimator, last=True)
             return [Foreign(self.estimator, last=False), *model.taken_apart(alone=False)]
-        name, hidden = type(self.estimator).__name__, hidden_preprocessing(self.estimator)
+        name, hidden = type(self.estimator).__name__, nesting.hidden_preprocessing(self.estimator)
         if hidden is not None:
             raise ValueError(
                 f"{name} fits its preprocessing ({type(hidden).__name__}) out of our reach, so it "
@@ -90,18 +82,18 @@ class Foreign(Wrapper):
         self._call(estimator.fit, table, _response(table), **self._weights("fit", table))
         return self._fitted(estimator, table)
 
-    def fit_and_apply(self, table: Table) -> tuple[Fitted, Table]:
+    def fit_and_transform(self, table: Table) -> tuple[Fitted, Table]:
         if self.is_sampler:
             return self._resampled(table)
-        if not hasattr(self.estimator, "fit_transform") or is_frozen(self.estimator):
-            return super().fit_and_apply(table)
+        if not hasattr(self.estimator, "fit_transform") or nesting.is_frozen(self.estimator):
+            return super().fit_and_transform(table)
         # Not fit and then transform: TargetEncoder, for one, treats its own rows differently.
         estimator = self._fresh(table)
         weights = self._weights("fit_transform", table)
         x = self._call(estimator.fit_transform, table, _response(table), **weights)
         return self._fitted(estimator, table), _output(x, estimator, table)
 
-    def apply(self, fitted: Fitted, table: Table) -> Table:
+    def transform_table(self, fitted: Fitted, table: Table) -> Table:
         if self.is_sampler:  # held-out rows are never resampled
             return table
         if fitted.state is None:
@@ -137,11 +129,11 @@ class Foreign(Wrapper):
     def _weights(self, method: str, table: Table) -> dict[str, Any]:
         if table.weights is None:
             return {}
-        if (requested := routed(self.estimator, method, table.weights.copy())) is not None:
+        if (requested := nesting.routed(self.estimator, method, table.weights.copy())) is not None:
             return requested
         if not self.is_model:
             return {}
-        if not (keyword := weight_keyword(self.estimator)):
+        if not (keyword := nesting.weight_keyword(self.estimator)):
             raise self._takes_no_weights()
         return {keyword: table.weights.copy()}
 
@@ -154,7 +146,7 @@ class Foreign(Wrapper):
     def _seeded(self) -> Any:
         """Numpy's own seed would not reach a part that is fitted in another process."""
         estimator = deepcopy(self.estimator)
-        for part, _ in family(estimator):
+        for part, _ in nesting.family(estimator):
             if getattr(part, "random_state", 0) is None:
                 part.random_state = 0
         return estimator
@@ -162,12 +154,12 @@ class Foreign(Wrapper):
     def _fresh(self, table: Table) -> Any:
         estimator = deepcopy(self._seeded if table.is_seeded else self.estimator)
         if table.groups is not None:
-            bind_groups(estimator, table)
+            nesting.bind_groups(estimator, table)
         return estimator
 
     def _fitted(self, estimator: Any, table: Table) -> Fitted:
         self.settings_checked = True
-        source = "rows given beforehand" if is_frozen(estimator) else table.source
+        source = "rows given beforehand" if nesting.is_frozen(estimator) else table.source
         return Fitted(self, table.columns, _learned(estimator), source, state=estimator)
 
     def _call(self, method: Any, table: Table, *rest: Any, **options: Any) -> Any:

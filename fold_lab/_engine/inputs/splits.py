@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from copy import copy
+from inspect import signature
 from itertools import pairwise
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -11,6 +13,7 @@ import numpy as np
 from ..numbers.arithmetic import Array, has_gap, to_float
 from .forward import ForwardInTime
 from .intake import require_same_order
+from .options import require_count
 from .table import Table
 
 MAX_ORDERED_ROWS = 500_000  # where order has no effect, only so many training rows are kept in it
@@ -73,10 +76,10 @@ def make_splits(
         raise ValueError(f"cv is the class {cv.__name__}. Call it: cv={cv.__name__}().")
     if isinstance(cv, Integral | str):
         count = _fold_count(cv, n, codes)
-        stratify = stratify and can_stratify(table) and cv != "loo"
+        stratify = stratify and _can_stratify(table) and cv != "loo"
         if codes is None and not stratify:
             return deal(n, count)
-        cv = k_fold_splitter(codes is not None, stratify)(count)
+        cv = _k_fold_splitter(codes is not None, stratify)(count)
     if isinstance(cv, ForwardInTime):
         cv.require_rows(X, n)
     if hasattr(cv, "split"):
@@ -92,7 +95,27 @@ def make_splits(
     return splits
 
 
-def k_fold_splitter(grouped: bool, stratified: bool) -> type:
+def reshuffled(cv: Any, repeats: int, table: Table, stratify: bool) -> list[Any]:
+    """The same kind of folds, dealt afresh for each repeat. A single one leaves `cv` as it is."""
+    require_count("repeats", repeats)
+    if repeats == 1 or isinstance(cv, type):  # a class is refused with the other bad splits
+        return [cv]
+    if isinstance(cv, Integral):
+        cv = _k_fold_splitter(table.groups is not None, stratify and _can_stratify(table))(cv)
+    is_splitter = hasattr(cv, "split") and not isinstance(cv, str)
+    if not is_splitter or "random_state" not in signature(type(cv)).parameters:
+        raise ValueError(
+            "These folds are fixed, so they cannot be reshuffled. Leave repeats at 1, or pass a "
+            "count or a splitter such as KFold as cv."
+        )
+    first_seed = int(cv.random_state) if isinstance(cv.random_state, Integral) else 0
+    splitters = [copy(cv) for _ in range(repeats)]
+    for seed, splitter in enumerate(splitters, start=first_seed):
+        splitter.shuffle, splitter.random_state = True, seed
+    return splitters
+
+
+def _k_fold_splitter(grouped: bool, stratified: bool) -> type:
     from sklearn import model_selection as ms
 
     if grouped:
@@ -100,7 +123,7 @@ def k_fold_splitter(grouped: bool, stratified: bool) -> type:
     return ms.StratifiedKFold if stratified else ms.KFold
 
 
-def can_stratify(table: Table) -> bool:
+def _can_stratify(table: Table) -> bool:
     """Data sets in a batch share their folds, so they must share their labels too."""
     y = table.y
     if y is None or (y.ndim > 1 and (y != y[0]).any()):
@@ -135,7 +158,7 @@ def _fold_count(cv: Any, n: int, codes: Array | None) -> int:
 def _ask_splitter(splitter: Any, table: Table, X: Any) -> Iterable[Any]:
     y = table.y
     if y is not None and y.ndim > 1:
-        if "Stratified" in type(splitter).__name__ and not can_stratify(table):
+        if "Stratified" in type(splitter).__name__ and not _can_stratify(table):
             raise ValueError("A batch shares one split, so it cannot be stratified on differing y.")
         y = y[0]
     if table.given_y is not None:

@@ -1,17 +1,19 @@
 """Does the leak matter for this data, and which step is to blame? Move the split, and see."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..inputs.describing import Pictured
-from ..inputs.reshuffling import reshuffled
+from ..fitting.chain import classifies
+from ..inputs.describing import Displayed, describe
+from ..inputs.splits import reshuffled
 from ..numbers.arithmetic import Array
-from .places import places
-from .resampling import read_study
+from .resampling import read_study, runner_over
 from .results import CrossValidation
+from .runner import places
 
 
 def measure_leak(
@@ -34,29 +36,29 @@ def measure_leak(
     >>> leak.by_step.error.round(2).tolist(), round(leak.difference, 2)
     ([1.99, 0.95, 2.49], 0.5)
     """
-    study = read_study(steps, X, y, groups, sample_weight, scoring, exact=False)
-    if not (study.chain and study.chain[-1].is_model):
+    chain, table = read_study(steps, X, y, groups, sample_weight, scoring, exact=False)
+    if not (chain and chain[-1].is_model):
         raise ValueError("There is no score to compare. End the steps with a model.")
-    if study.table.is_batch:
+    if table.is_batch:
         raise ValueError("measure_leak takes one data set. For many, use cross_validate.")
-    label = "Cross-validating" if progress else None
-    runner = study.runner(reshuffled(cv, repeats, study.table, study.classifies), label)
+    cvs = reshuffled(cv, repeats, table, classifies(chain))
+    runner = runner_over(cvs, chain, table, X, progress)
     results: list[CrossValidation] = []
     names = []
     # With random steps seeded, the places differ by nothing else.
-    for place in places(study.chain, study.table.changed(is_seeded=True)):
+    for place in places(chain, table.changed(is_seeded=True)):
         results.append(runner.validate_from(place, "all" if results else "train"))
         names.append(place.after)
     if len(results) == 1:
         raise ValueError(
-            f"Nothing is fitted before {study.chain[-1]!r}, so there is no leak to measure. Pass "
+            f"Nothing is fitted before {chain[-1]!r}, so there is no leak to measure. Pass "
             "the raw data, and the preprocessing as steps."
         )
     return MeasuredLeak(results, names, repeats)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class MeasuredLeak(Pictured):
+class MeasuredLeak(Displayed):
     """`results[k]` is the cross-validation with the first k steps fitted before the split."""
 
     results: Sequence[CrossValidation]
@@ -113,6 +115,20 @@ class MeasuredLeak(Pictured):
         if self.local.scores is None:
             del columns["score"]
         return pd.DataFrame(columns, pd.RangeIndex(len(values), name="steps_before_split"))
+
+    def plot(self) -> Any:
+        """The picture, as a matplotlib figure."""
+        return describe(self).figure()
+
+    def _ipython_display_(self) -> None:
+        """In a notebook, the picture comes before the words."""
+        from IPython.display import Image, Markdown, display
+
+        picture = io.BytesIO()
+        self.plot().savefig(picture, format="png", dpi=100, metadata={"Software": None})
+        image = Image(picture.getvalue(), alt=describe(self).sentence())
+        display(image, metadata={"needs_background": "light"})  # see theme.css
+        display(Markdown(self._repr_markdown_()))
 
 
 def by_fold(result: CrossValidation) -> Array:

@@ -1,15 +1,13 @@
 """`cross_validate`, the door to the loop: it checks the steps and the data, and deals the folds."""
 
 import warnings
-from collections.abc import Sequence
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...procedure import RULES, FitOn
-from ...steps.base import Step
-from ..fitting.chain import as_steps, preprocessing_and_model, require_no_sampler
+from ..fitting.chain import Chain, as_steps, classifies, preprocessing_and_model, require_no_sampler
 from ..fitting.fitted import can_be_exact, is_built_in, read_for
 from ..inputs.intake import as_numbers, read_groups, read_weights, require_same_order, with_response
 from ..inputs.options import require_option
@@ -45,42 +43,32 @@ def cross_validate(
     ([2, 3, 7], 14/3)
     """
     require_option("fit_on", fit_on, tuple(RULES))
-    study = read_study(steps, X, y, groups, sample_weight, scoring, exact)
-    runner = study.runner([cv], "Cross-validating" if progress else None)
-    return runner.validate(study.chain, study.table, fit_on)
+    chain, table = read_study(steps, X, y, groups, sample_weight, scoring, exact)
+    return runner_over([cv], chain, table, X, progress).validate(chain, table, fit_on)
 
 
-class Study(NamedTuple):
-    X: Any
-    chain: Sequence[Step]
-    table: Table
+def runner_over(cvs: list[Any], chain: Chain, table: Table, X: Any, progress: bool) -> Runner:
+    """It runs the folds of each of these, one after another."""
+    stratify, built_in = classifies(chain), all(map(is_built_in, chain))
 
-    @property
-    def classifies(self) -> bool:
-        return bool(self.chain) and self.chain[-1].classifies
+    def split(table: Table, X: Any = None) -> list[Split]:
+        return [one for cv in cvs for one in make_splits(cv, table, stratify, X, built_in)]
 
-    def runner(self, cvs: Sequence[Any], label: str | None) -> Runner:
-        """A runner over the folds of each of these, one after another."""
-        stratify, built_in = self.classifies, all(map(is_built_in, self.chain))
+    def split_again(resampled: Table) -> list[Split]:
+        fixed = not (isinstance(cvs[0], Integral | str | None) or hasattr(cvs[0], "split"))
+        if fixed or hasattr(cvs[0], "test_fold"):
+            require_no_sampler(chain)
+        return split(resampled)
 
-        def split(table: Table, X: Any = None) -> list[Split]:
-            return [one for cv in cvs for one in make_splits(cv, table, stratify, X, built_in)]
-
-        def split_again(resampled: Table) -> list[Split]:
-            fixed = not (isinstance(cvs[0], Integral | str | None) or hasattr(cvs[0], "split"))
-            if fixed or hasattr(cvs[0], "test_fold"):
-                require_no_sampler(self.chain)
-            return split(resampled)
-
-        splits = split(self.table, self.X)
-        if stratify and not self.table.is_batch:
-            _warn_of_unseen_classes(self.table.y, splits)
-        return Runner(splits, split_again, label)
+    splits = split(table, X)
+    if stratify and not table.is_batch:
+        _warn_of_unseen_classes(table.y, splits)
+    return Runner(splits, split_again, "Cross-validating" if progress else None)
 
 
 def read_study(
     steps: Any, X: Any, y: Any, groups: Any, weights: Any, scoring: Any, exact: bool
-) -> Study:
+) -> tuple[Chain, Table]:
     chain = as_steps(steps)
     model = preprocessing_and_model(chain)[1]
     if exact and not can_be_exact(chain):
@@ -106,7 +94,7 @@ def read_study(
         if model is None:
             raise ValueError("scoring needs predictions. End the steps with a model.")
         table = table.changed(scorer=Scorer(scoring, steps))
-    return Study(X, chain, table)
+    return chain, table
 
 
 def _warn_of_unseen_classes(y: Any, splits: list[Split]) -> None:

@@ -82,11 +82,13 @@ class CrossValidation(Displayed):
         made = self.fold_predictions
         if made is None:
             return None
-        rows = np.concatenate([split.valid for split in self.splits])
-        repeats = int(np.bincount(rows).max())
+        repeats = np.bincount(np.concatenate([split.valid for split in self.splits])).max()
         shape = (*made.shape[:-1], repeats, self.row_count)
         result = np.full(shape, np.nan if made.dtype.kind in "biuf" else None)
-        result[..., _times_seen_before(rows) if repeats > 1 else 0, rows] = made
+        times_seen = np.zeros(self.row_count, dtype=int)
+        for split, predictions in zip(self.splits, self._of_each_fold, strict=True):
+            result[..., times_seen[split.valid], split.valid] = predictions
+            times_seen[split.valid] += 1
         return result if repeats > 1 else result[..., 0, :]
 
     @property
@@ -115,16 +117,17 @@ class CrossValidation(Displayed):
         return frame if self.set_count else frame.droplevel("set")
 
     @cached_property
-    def _starts(self) -> Array:
-        return np.cumsum([0, *(len(split.valid) for split in self.splits)])
+    def _of_each_fold(self) -> list[Any]:
+        if self.fold_predictions is None:
+            return [None] * len(self.splits)
+        ends = np.cumsum([len(split.valid) for split in self.splits])
+        return np.split(self.fold_predictions, ends[:-1], axis=-1)
 
     def _fold(self, k: int) -> FoldResult:
         train, valid = tuple(self.splits[k].train.tolist()), tuple(self.splits[k].valid.tolist())
         fitted = tuple(fit.numbered(train, valid) for fit in self.fits[k])
-        made = self.fold_predictions
-        predictions = None if made is None else made[..., self._starts[k] : self._starts[k + 1]]
         error, score = (None if v is None else v.T[k] for v in (self.errors, self.scores))
-        return FoldResult(train, valid, fitted, predictions, error, score)
+        return FoldResult(train, valid, fitted, self._of_each_fold[k], error, score)
 
 
 def _mean_of_folds(values: Array | None) -> Any:
@@ -136,13 +139,6 @@ def _mean_of_folds(values: Array | None) -> Any:
         return tidy(mean)[()]
     except TooHard:
         return each(surds.printable, mean)[()]
-
-
-def _times_seen_before(rows: Array) -> Array:
-    order = rows.argsort(kind="stable")
-    times = np.empty_like(order)
-    times[order] = np.arange(len(rows)) - rows[order].searchsorted(rows[order])
-    return times
 
 
 def stacked_results(results: list[CrossValidation]) -> CrossValidation:

@@ -1,25 +1,59 @@
-"""Runs the loop, and gathers what it yields into a result."""
+"""Runs the loop from wherever the split comes, and gathers what it yields into a result."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ...loop import k_fold
+from ...loop import k_fold, preprocess_first
 from ...procedure import fold_local, refitted
 from ...steps.base import Step
-from ..fitting.chain import exposed
+from ..fitting.chain import classifies, exposed, preprocessing_and_model
 from ..fitting.fitted import Fitted, Rule, is_built_in
 from ..inputs.intake import as_numbers
 from ..inputs.on_demand import OnDemand
 from ..inputs.progress import with_progress
 from ..inputs.splits import Split
 from ..inputs.table import VALIDATION, Table
-from .places import SplitPoint, places
 from .results import CrossValidation, Found, stacked_results
 from .together import can_go_together, together
+
+
+class SplitPoint(NamedTuple):
+    """Where the split comes: after the steps that are `done`, and before the `rest`."""
+
+    done: tuple[Fitted, ...]
+    rest: Sequence[Step]
+    table: Table
+    raw: Table | None  # None once a sampler has changed the rows
+    after: str = "nothing"
+
+
+def places(chain: Sequence[Step], table: Table) -> Iterator[SplitPoint]:
+    """Each place for the split, from first to last. A step is fitted on the whole table once."""
+    apart = exposed(chain)
+    preprocessing, model = preprocessing_and_model(apart)
+    place = SplitPoint((), chain, table, table)
+    yield place
+    for k, (fitted, whole) in enumerate(preprocess_first(preprocessing, table), start=1):
+        rest = chain[k:] if k < len(chain) else apart[k:]
+        raw = None if fitted.step.is_sampler else place.raw
+        name = type(getattr(fitted.step, "estimator", fitted.step)).__name__
+        place = SplitPoint((*place.done, fitted), rest, whole, raw, name)
+        yield place
+    if getattr(model, "has_preprocessing", False):
+        search, whole = model.preprocessed_first(place.table)
+        yield place._replace(rest=[search], table=whole, after="the steps inside Tune")
+
+
+def split_point(chain: Sequence[Step], table: Table, fit_on: str) -> SplitPoint:
+    """With the leak, the last place. Otherwise the first."""
+    if fit_on == "all":
+        return deque(places(chain, table), maxlen=1).pop()
+    return SplitPoint((), exposed(chain) if fit_on == "each" else chain, table, table)
 
 
 @dataclass(frozen=True)
@@ -33,10 +67,10 @@ class Runner:
 
     def validate(self, chain: Sequence[Step], table: Table, fit_on: str) -> CrossValidation:
         if not table.is_batch:
-            return self.validate_from(_place(chain, table, fit_on), fit_on)
+            return self.validate_from(split_point(chain, table, fit_on), fit_on)
         if can_go_together(chain, table):
             with suppress(ValueError):
-                return self.validate_from(_place(chain, table, fit_on), fit_on)
+                return self.validate_from(split_point(chain, table, fit_on), fit_on)
         quiet, results = replace(self, label=None), []
         for k in with_progress(range(len(table.x)), len(table.x), self.label):
             try:
@@ -61,7 +95,7 @@ class Runner:
             OnDemand(lambda k: [*first, *found.fits[k]], len(found.fits)),
             *found[1:],
             table.scorer.name if table.scorer else None,
-            "share misclassified" if steps and steps[-1].classifies else "mean squared error",
+            "share misclassified" if classifies(steps) else "mean squared error",
         )
 
     def _loop(self, place: SplitPoint, rule: Rule) -> Found:
@@ -89,12 +123,6 @@ class Runner:
         if made[0] is None:
             return Found(fits)
         return Found(fits, np.concatenate(made), np.array(errors), scorer and np.array(scores))
-
-
-def _place(chain: Sequence[Step], table: Table, fit_on: str) -> SplitPoint:
-    if fit_on == "all":
-        return deque(places(chain, table), maxlen=1).pop()
-    return SplitPoint((), exposed(chain) if fit_on == "each" else chain, table, table)
 
 
 def _light(fitted: Fitted) -> Fitted:

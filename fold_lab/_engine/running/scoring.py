@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, RegressorMixin, is_regressor
 from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from ..fitting.fitted import Fitted, apply
+from ..fitting.fitted import Fitted, apply_in_turn
 from ..fitting.foreign import Foreign, container
 from ..fitting.nesting import is_pipeline, routed
 from ..fitting.records import Turn
@@ -39,8 +39,7 @@ class OurStep(RegressorMixin, BaseEstimator):
         rows = self.fitted.apply(X)
         return to_float(rows) if self.fitted.exact else rows
 
-    def predict(self, X: Any) -> Any:
-        return self.transform(X)
+    predict = transform
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
@@ -73,8 +72,7 @@ class Scorer:
         fits, rows = turn.fits, turn.valid
         while isinstance(fits[-1].state, tuple):  # Tune gives way to its winner
             winner, fits = fits[-1].state, [*fits[:-1], *fits[-1].state]
-            for inner in winner[:-1]:
-                rows = apply(inner.second_fit or inner, rows)
+            rows = apply_in_turn(winner[:-1], rows)
         model, fits = fits[-1], [*done, *fits]
         estimator = _as_estimator(model)
         if self.is_stock and is_regressor(estimator):

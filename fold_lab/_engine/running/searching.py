@@ -6,17 +6,16 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...loop import preprocess_first
 from ...procedure import fold_local, leaked, refitted
 from ...steps.base import Step
 from ..fitting.chain import as_steps, exposed, require_no_sampler
-from ..fitting.fitted import Fitted, Rule, Wrapper, apply, can_be_exact
+from ..fitting.fitted import Fitted, Rule, Wrapper, apply_in_turn, can_be_exact
 from ..fitting.records import Turn
 from ..inputs.splits import make_splits
 from ..inputs.table import ALL, Table, pool, unpool
 from ..numbers.arithmetic import TIE, Array, first_least, is_exact
 from .results import CrossValidation
-from .runner import Runner
+from .runner import Runner, split_point
 
 
 class Choice(NamedTuple):
@@ -92,12 +91,10 @@ class Chooser(Wrapper, Step):
         fitted = Fitted(search, train.columns, found, source, exact, self.rows_seen, fits)
         return fitted, winner.predictions
 
-    def apply(self, fitted: Fitted, table: Table) -> Table:
+    def transform_table(self, fitted: Fitted, table: Table) -> Table:
         if fitted.state is None:
             raise ValueError("Cross-validation keeps only Tune's choice. Use run or fit.")
-        for inner in fitted.state:
-            table = apply(inner.second_fit or inner, table)
-        return table
+        return apply_in_turn(fitted.state, table)
 
     @property
     def has_preprocessing(self) -> bool:
@@ -121,22 +118,14 @@ class LookUp(Wrapper):
     def fit_table(self, table: Table) -> Fitted:
         return Fitted(self, table.columns, {}, ALL, table.exact)
 
-    def apply(self, fitted: Fitted, table: Table) -> Table:
-        if table.places is not None:
-            found = self.table.take(table.places, table.source)
-            return found.changed(y=table.y, given_y=table.given_y)
-        for inner in self.fits:  # new rows, which the table does not hold
-            table = apply(inner, table)
-        return table
+    def transform_table(self, fitted: Fitted, table: Table) -> Table:
+        if table.places is None:  # new rows, which the table does not hold
+            return apply_in_turn(self.fits, table)
+        found = self.table.take(table.places, table.source)
+        return found.changed(y=table.y, given_y=table.given_y)
 
 
 def _looking_up(candidate: Sequence[Any], whole: Table) -> tuple[Any, ...]:
     require_no_sampler(candidate)
-    *preprocessing, model = candidate
-    fits = []
-    for fitted, preprocessed in preprocess_first(preprocessing, whole):
-        whole = preprocessed
-        fits.append(fitted)
-    if isinstance(model, Chooser):
-        model, whole = model.preprocessed_first(whole)
-    return LookUp(whole, fits, candidate[0].can_be_exact), model
+    place = split_point(candidate, whole, "all")
+    return LookUp(place.table, place.done, candidate[0].can_be_exact), *place.rest
