@@ -8,16 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ._engine.numbers.arithmetic import Array, Number, tidy
-from ._engine.numbers.linear import times, transposed
-from ._engine.numbers.sums import (
-    average,
-    corrected_for_rounding,
-    deviations,
-    interpolated,
-    sum_and_count,
-    sum_of_squares,
-)
+from ._engine.numbers.arithmetic import Array, Number, interpolated, tidy
+from ._engine.numbers.linear import deviations, times, transposed
+from ._engine.numbers.sums import average, corrected_for_rounding, sum_and_count, sum_of_squares
 
 
 def as_row(per_column: Array) -> Array:

@@ -10,7 +10,7 @@ from .._engine.inputs.options import require_number, require_option
 from .._engine.numbers import linear
 from .._engine.numbers.arithmetic import Number
 from .._engine.numbers.linear import dot, for_each_row, inner, penalised, solve, times, transposed
-from .._engine.numbers.sums import average, deviations
+from .._engine.numbers.sums import average
 from ..summaries import mean
 from .base import Array, Fitted, Parameters, Step, Table
 
@@ -50,7 +50,7 @@ class Ridge(Step):
         x_bar, y_bar = mean(x, weights), average(y, weights)
         if self.intercept == "mean":  # the hand formula takes x̄ to be 0
             x_bar = np.zeros_like(x_bar)
-        x, y = deviations(x, x_bar), y - for_each_row(y_bar)
+        x, y = linear.deviations(x, x_bar), y - for_each_row(y_bar)
         x, y = linear.weighted(x, y, weights)  # with weights, a row counts that many times
         beta = ridge_coefficients(x, y, self.penalty)
         return {"intercept": y_bar - inner(x_bar, beta), "coefficients": beta}

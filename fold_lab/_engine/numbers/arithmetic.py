@@ -153,6 +153,23 @@ def ordered(x: Array) -> Array:
     return np.take_along_axis(x, keys.argsort(axis=-2), axis=-2)
 
 
+def interpolated(x: Array, *shares: Number) -> list[Array]:
+    """The value at each share of the way through a column's sorted values."""
+    if x.ndim == 1:
+        return [value for (value,) in interpolated(x[:, None], *shares)]
+    in_order, last = ordered(x), (x.shape[-2] - gaps(x).sum(axis=-2) - 1)[..., None, :]
+    results = []
+    for share in shares:
+        top, bottom = Fraction(str(exact_number(share))).as_integer_ratio()
+        steps = last.astype(object) * top if bottom > 10**9 else last * top  # no overflow
+        below = (steps // bottom).astype(int)
+        low = np.take_along_axis(in_order, below, axis=-2)
+        high = np.take_along_axis(in_order, np.minimum(below + 1, last), axis=-2)
+        beyond = ((steps % bottom) * like(x, Fraction(1, bottom))).astype(x.dtype)
+        results.append((low + beyond * (high - low))[..., 0, :])
+    return results
+
+
 def first_least(errors: Array, y: Array | None) -> int:
     """The place of the least error. Of those that tie, even if only up to rounding, the first."""
     if gaps(errors).any() or any(getattr(error, "free_symbols", None) for error in errors):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import exact_algebra
-from .arithmetic import Array, Number, is_exact, like, sqrt, tidy
+from .arithmetic import Array, Number, is_exact, is_noise, like, sqrt, tidy
 
 MAX_CONDITION = 1e13
 NO_SINGLE_ANSWER = (
@@ -52,6 +52,13 @@ def for_each_row(number: Number | Array) -> Array:
 def inner(a: Array, b: Array) -> Array:
     """The sum of the products of two vectors."""
     return dot(a[..., None, :], b)[..., 0]
+
+
+def deviations(x: Array, centre: Array) -> Array:
+    """x − centre. Columns that are centred already, as after standardising, are not copied."""
+    if not is_exact(x) and is_noise(centre, 1000 * np.abs(x[..., :4, :]).sum(axis=-2)).all():
+        return x
+    return tidy(x - centre[..., None, :])
 
 
 def weighted(x: Array, y: Array, weights: Array | None) -> tuple[Array, Array]:

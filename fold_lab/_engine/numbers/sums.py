@@ -1,24 +1,11 @@
 """Sums down the columns that skip gaps, lose little to rounding, and need little memory."""
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from .arithmetic import (
-    Array,
-    Number,
-    exact_number,
-    fill_gaps,
-    gaps,
-    has_gap,
-    is_exact,
-    is_noise,
-    like,
-    ordered,
-    tidy,
-)
+from .arithmetic import Array, fill_gaps, gaps, has_gap, is_exact, like, tidy
 from .linear import squared_lengths
 
 PIECE = 250_000  # values: few enough to stay in the processor's cache
@@ -91,30 +78,6 @@ def sum_of_squares(x: Array, about: Array) -> tuple[Any, Any]:
     if has_gap(total := tidy(total)):
         return sum_and_count(tidy((x - about[..., None, :]) ** 2))
     return total, x.shape[-2]
-
-
-def deviations(x: Array, centre: Array) -> Array:
-    """x − centre. Columns that are centred already, as after standardising, are not copied."""
-    if not is_exact(x) and is_noise(centre, 1000 * column_sums(np.abs(x[..., :4, :]))).all():
-        return x
-    return tidy(x - centre[..., None, :])
-
-
-def interpolated(x: Array, *shares: Number) -> list[Array]:
-    """The value at each share of the way through a column's sorted values."""
-    if x.ndim == 1:
-        return [value for (value,) in interpolated(x[:, None], *shares)]
-    in_order, last = ordered(x), (x.shape[-2] - gaps(x).sum(axis=-2) - 1)[..., None, :]
-    results = []
-    for share in shares:
-        top, bottom = Fraction(str(exact_number(share))).as_integer_ratio()
-        steps = last.astype(object) * top if bottom > 10**9 else last * top  # no overflow
-        below = (steps // bottom).astype(int)
-        low = np.take_along_axis(in_order, below, axis=-2)
-        high = np.take_along_axis(in_order, np.minimum(below + 1, last), axis=-2)
-        beyond = ((steps % bottom) * like(x, Fraction(1, bottom))).astype(x.dtype)
-        results.append((low + beyond * (high - low))[..., 0, :])
-    return results
 
 
 def _how_many(present: Array) -> Array:
