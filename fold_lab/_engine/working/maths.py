@@ -92,11 +92,11 @@ def decimal(value: Any, digits: int = DIGITS) -> str:
 
 
 @contextmanager
-def digits_to_tell_apart(*tables: Array) -> Iterator[None]:
+def digits_to_tell_apart(*columns: Array) -> Iterator[None]:
     """Write more digits where a column's values share their leading ones, as 1000001 and 1000002
     do. Otherwise a difference would read as a number less itself."""
     shared = 0.0
-    for column in (column for table in tables for column in comparable(table).T):
+    for column in map(comparable, columns):
         values = [value for value in column if value == value]
         if values and (spread := max(values) - min(values)) > 1e-15 * abs(values[0]):
             shared = max(shared, math.log10(max(map(abs, values)) / spread))
@@ -115,13 +115,11 @@ def _signed(tex: str) -> str:
 def approximately(value: Any) -> Math:
     text = decimal(value, _digits.get())
     plain = text.replace("−", "-")
-    tex = re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", plain)
-    tex = _signed(tex)
+    tex = _signed(re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", plain))
     binding = SUM if plain.startswith("-") else PRODUCT if "e" in plain else ATOM
     if isinstance(value, sp.Expr):
-        return Math(
-            text, tex, binding, not value.is_Rational or Fraction(plain) != surds.value(value)
-        )
+        rounded = not value.is_Rational or Fraction(plain) != surds.value(value)
+        return Math(text, tex, binding, rounded)
     return Math(text, tex, binding, float(plain) != float(value))
 
 

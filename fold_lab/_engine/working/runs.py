@@ -1,6 +1,7 @@
 """Runs as step-by-step working, side by side, the way one would write it in an exam."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -73,14 +74,14 @@ def working(
         titles = dict.fromkeys(title for title, _ in alike)
         cells = [lines for _, lines in alike]
         table.append(Row(" / ".join(titles), [lines.pop("") for lines in cells], title=True))
-        table += [Row(label, [lines.get(label, []) for lines in cells]) for label in _labels(cells)]
+        table += side_by_side(cells)
     for label in rows or ():
         require_option("A row's label", label, tuple(row.label for row in table))
     return Sheet(list(runs), [row for row in table if not rows or row.label in rows], "", folded)
 
 
-def _labels(columns: list[dict[str, Line]]) -> list[str]:
-    """Every label once. One that only a later column has follows the label before it there."""
+def side_by_side(columns: list[dict[str, Line]]) -> list[Row]:
+    """A row for each label. One that only a later column has follows the label before it there."""
     labels: list[str] = []
     for column in columns:
         place = 0
@@ -88,7 +89,7 @@ def _labels(columns: list[dict[str, Line]]) -> list[str]:
             if label not in labels:
                 labels.insert(place, label)
             place = labels.index(label) + 1
-    return labels
+    return [Row(label, [column.get(label, []) for column in columns]) for label in labels]
 
 
 def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]]]:
@@ -99,7 +100,7 @@ def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]
         told, (train, valid) = account(step), run.stages[k]
         if not isinstance(step, Wrapper):
             train, valid = as_numbers(train), as_numbers(valid)
-        with digits_to_tell_apart(*shown_columns(train, valid)):
+        with enough_digits(train, valid):
             lines: dict[str, Line] = {
                 "": [f"fitted on {fitted.source}"],
                 **dict(_learned(told, fitted, train, valid)),
@@ -116,13 +117,13 @@ def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]
     return parts
 
 
-def shown_columns(train: Table, valid: Table) -> list[Array]:
-    """The numbers that the working may write out."""
+def enough_digits(train: Table, valid: Table) -> AbstractContextManager[None]:
+    """To tell apart the numbers that the working may write out."""
     if train.foreign or valid.foreign:
-        return []
+        return nullcontext()
     both = pool(train.take(slice(50)), valid.take(slice(50)))
-    x = both.x[:, :MAX_TERMS]
-    return [x] if both.y is None or both.has_text_labels else [x, both.y[:, None]]
+    responses = [] if both.y is None or both.has_text_labels else [both.y]
+    return digits_to_tell_apart(*both.x.T[:MAX_TERMS], *responses)
 
 
 def _learned(told: Account, fitted: Fitted, train: Table, valid: Table) -> Lines:
@@ -195,12 +196,8 @@ def _error(y: Array, predictions: Array, error: Any, denominator: int | None) ->
 
 def _over(value: Any, denominator: int | None) -> list[Math]:
     """The fraction, unreduced, if it can be written over this denominator."""
-    if (
-        denominator
-        and isinstance(value, sp.Rational)
-        and value.q > 1
-        and denominator % value.q == 0
-    ):
+    is_fraction = isinstance(value, sp.Rational) and value.q > 1
+    if denominator and is_fraction and denominator % value.q == 0:
         return [number(value * denominator) / name(str(denominator))]
     return []
 

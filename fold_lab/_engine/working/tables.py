@@ -9,18 +9,8 @@ from ...fold import Fold
 from ...steps.base import Fitted
 from ..inputs.describing import describe
 from ..running.results import CrossValidation, FoldResult
-from .maths import (
-    Line,
-    abridged,
-    counted,
-    decimal,
-    digits_to_tell_apart,
-    equation,
-    first_few,
-    listed,
-    number,
-)
-from .runs import HEADINGS, rows_line, shown_columns
+from .maths import Line, abridged, counted, decimal, equation, first_few, listed, number
+from .runs import HEADINGS, enough_digits, rows_line, side_by_side
 from .sheet import Row, Sheet
 from .steps import account, parameter_lines
 
@@ -45,7 +35,7 @@ def fold_sheet(fold: Fold) -> Sheet:
     if any(side.is_batch for side in sides):
         return Sheet([""], [], f"A batch of folds, {fold.train.shape} and {fold.valid.shape}.")
     names = first_few(fold.columns) if fold.training.has_names else "x"
-    with digits_to_tell_apart(*shown_columns(*sides)):
+    with enough_digits(*sides):
         rows = [Row(names, [rows_line(side) for side in sides])]
         if fold.y_train is not None:
             rows.append(Row("y", [_responses(side.y) for side in sides]))
@@ -73,9 +63,7 @@ def _fold_rows(folds: Sequence[FoldResult]) -> list[Row]:
                 continue
             title = account(fits[0].step).title + suffix
             rows.append(Row(title, [_source(fit) for fit in fits], title=True))
-            lines = [dict(parameter_lines(fit)) for fit in fits]
-            labels = dict.fromkeys(label for column in lines for label in column)
-            rows += [Row(label, [column.get(label, []) for column in lines]) for label in labels]
+            rows += side_by_side([dict(parameter_lines(fit)) for fit in fits])
     if folds[0].error is not None:
         rows.append(Row("error", [equation(fold.error) for fold in folds], title=True))
     if folds[0].score is not None:
