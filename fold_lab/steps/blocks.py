@@ -6,8 +6,7 @@ from typing import Literal
 import numpy as np
 
 from .._engine.fitting.odd_columns import ConstantRule, is_constant, one_where
-from .._engine.inputs.columns import Blocks, block_positions, read_blocks
-from .._engine.inputs.options import require_option
+from .._engine.inputs.options import Blocks, block_positions, read_blocks, require_option
 from .._engine.numbers.arithmetic import sqrt
 from ..summaries import as_row, mean, variance
 from .base import Array, Columns, Fitted, Parameters, Step, Table

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from .._engine.inputs.columns import position_of
 from .._engine.inputs.intake import numeric_response
+from .._engine.inputs.options import position_of
 from .._engine.numbers.groups import look_up, means_by_group, with_column
 from .._engine.numbers.sums import average
 from .base import Array, Fitted, Parameters, Step, Table

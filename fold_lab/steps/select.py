@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._engine.fitting.odd_columns import one_where, spread_about
-from .._engine.inputs.columns import VARIES
 from .._engine.inputs.intake import numeric_response
 from .._engine.inputs.options import require_count
+from .._engine.inputs.table import VARIES
 from .._engine.numbers.arithmetic import tidy, to_float
 from .._engine.numbers.groups import entries
 from .._engine.numbers.linear import squared_lengths, times, transposed

@@ -9,9 +9,8 @@ import numpy as np
 import sympy as sp
 
 from ..inputs import intake
-from ..inputs.columns import VARIES
 from ..inputs.describing import Displayed
-from ..inputs.table import ALL, TRAINING, VALIDATION, Columns, Table, first_flagged
+from ..inputs.table import ALL, TRAINING, VALIDATION, VARIES, Columns, Table, first_flagged
 from ..numbers.arithmetic import Array, gaps, tidy
 from ..numbers.budget import budget
 from ..numbers.sums import by_pieces

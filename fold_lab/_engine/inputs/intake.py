@@ -16,15 +16,12 @@ from .values import as_array, checked_numbers, frame_values, is_gap, scalars
 
 def read_table(data: Any, exact: bool, role: str) -> Table:
     """A table of numbers. A DataFrame with text stays as it is, for scikit-learn to encode."""
-    data = as_pandas(data)
-    if hasattr(data, "to_frame"):
-        if _holds_text(data.to_frame()):
-            return table_as_given(data, role)
-        data = data if data.name is None else data.to_frame()
-    if hasattr(data, "toarray"):
-        data = data.toarray()
-    if hasattr(data, "columns") and _holds_text(data):
+    data = data.toarray() if hasattr(data, "toarray") else as_pandas(data)
+    is_series = hasattr(data, "to_frame")
+    if (is_series or hasattr(data, "columns")) and _holds_text(as_column(data)):
         return table_as_given(data, role)
+    if is_series and data.name is not None:
+        data = data.to_frame()
     values, columns = _values_and_columns(data, exact, role)
     _require_values(values.shape[-2:], role)
     x = checked_numbers(values, exact, lambda where: f"Column {columns[where[-1]]!r} of {role}")

@@ -10,6 +10,7 @@ from ..numbers.arithmetic import Array, is_exact, to_float
 from .frames import copy_of, shape_of, stack_rows, take_rows
 
 Columns = Sequence[Hashable]
+VARIES = None  # the name of a column that is another one in each table of a batch
 TRAINING, VALIDATION, ALL = "training rows", "validation rows", "all rows"
 
 

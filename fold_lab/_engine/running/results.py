@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,15 +14,6 @@ from ..inputs.splits import Split
 from ..numbers import surds
 from ..numbers.arithmetic import Array, each, tidy
 from ..numbers.budget import TooHard
-
-
-class Found(NamedTuple):
-    """What the turns of the loop gave."""
-
-    fits: Sequence[Sequence[Fitted]]
-    predictions: Array | None = None  # fold after fold
-    errors: Array | None = None
-    scores: Array | None = None
 
 
 class ForEachDataSet(list[Any]):
@@ -49,15 +40,15 @@ class FoldResult(Displayed):
 class CrossValidation(Displayed):
     """For a batch of data sets, every number here has the data sets as its first axis."""
 
-    fit_on: str
-    set_count: int | None
     splits: Sequence[Split]
     fits: Sequence[Sequence[Fitted]]
-    fold_predictions: Array | None  # fold after fold
-    errors: Array | None
-    scores: Array | None
-    scoring: str | None  # the name of the score
-    measure: str  # and of the error
+    fold_predictions: Array | None = None  # fold after fold
+    errors: Array | None = None
+    scores: Array | None = None
+    fit_on: str = "train"
+    set_count: int | None = None
+    scoring: str | None = None  # the name of the score
+    measure: str = "mean squared error"  # and of the error
 
     @property
     def row_count(self) -> int:

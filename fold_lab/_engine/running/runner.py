@@ -18,7 +18,7 @@ from ..inputs.on_demand import OnDemand
 from ..inputs.progress import with_progress
 from ..inputs.splits import Split
 from ..inputs.table import VALIDATION, Table
-from .results import CrossValidation, Found, stacked_results
+from .results import CrossValidation, stacked_results
 from .together import can_go_together, together
 
 
@@ -88,17 +88,16 @@ class Runner:
         found = runner._loop(place, refitted if fit_on == "each" else fold_local)
         every_row = range(self.splits[0].row_count)
         first = [replace(_light(fitted), rows=every_row) for fitted in place.done]
-        return CrossValidation(
-            fit_on,
-            len(table.x) if table.is_batch else None,
-            runner.splits,
-            OnDemand(lambda k: [*first, *found.fits[k]], len(found.fits)),
-            *found[1:],
-            table.scorer.name if table.scorer else None,
-            "share misclassified" if classifies(steps) else "mean squared error",
+        return replace(
+            found,
+            fits=OnDemand(lambda k: [*first, *found.fits[k]], len(found.fits)),
+            fit_on=fit_on,
+            set_count=len(table.x) if table.is_batch else None,
+            scoring=table.scorer.name if table.scorer else None,
+            measure="share misclassified" if classifies(steps) else "mean squared error",
         )
 
-    def _loop(self, place: SplitPoint, rule: Rule) -> Found:
+    def _loop(self, place: SplitPoint, rule: Rule) -> CrossValidation:
         if can_go_together(place.rest, place.table):
             try:
                 return together(place.rest, place.table, self.splits, rule, self.label)
@@ -107,7 +106,7 @@ class Runner:
                     raise
         return self._fold_by_fold(place, rule)
 
-    def _fold_by_fold(self, place: SplitPoint, rule: Rule) -> Found:
+    def _fold_by_fold(self, place: SplitPoint, rule: Rule) -> CrossValidation:
         turns, scorer = k_fold(place.rest, place.table, self.splits, rule), place.table.scorer
         # A scorer of one's own may want the raw rows, and the steps from before the split.
         done, raw = (place.done, place.raw) if place.raw else ((), place.table)
@@ -121,8 +120,9 @@ class Runner:
             kept.append(([*map(_light, turn.fits)], turn.predictions, turn.error, score))
         fits, made, errors, scores = zip(*kept, strict=True)
         if made[0] is None:
-            return Found(fits)
-        return Found(fits, np.concatenate(made), np.array(errors), scorer and np.array(scores))
+            return CrossValidation(self.splits, fits)
+        measured = np.array(errors), scorer and np.array(scores)
+        return CrossValidation(self.splits, fits, np.concatenate(made), *measured)
 
 
 def _light(fitted: Fitted) -> Fitted:

@@ -14,7 +14,7 @@ from ..inputs.on_demand import OnDemand
 from ..inputs.progress import with_progress
 from ..inputs.splits import Bundle, Split
 from ..inputs.table import Table
-from .results import Found
+from .results import CrossValidation
 
 BLOCK = 60_000  # values worked on at once: enough to hide numpy's overhead, few enough for cache
 
@@ -27,7 +27,7 @@ def can_go_together(steps: Sequence[Step], table: Table) -> bool:
 
 def together(
     steps: Sequence[Step], table: Table, splits: Sequence[Split], rule: Rule, label: str | None
-) -> Found:
+) -> CrossValidation:
     table = _own_copy(table)
     sets = table.x.shape[:-2]
     parts: list[Any] = _some_data_sets(table) if sets else [...]
@@ -49,8 +49,8 @@ def together(
     # The parameters of many folds can outgrow the data, so a fold is fitted again to be seen.
     fits = OnDemand(lambda k: next(k_fold(steps, table, [splits[k]], rule)).fits, len(splits))
     if turn.predictions is None:
-        return Found(fits)
-    return Found(fits, predictions, errors, scores if table.scorer else None)
+        return CrossValidation(splits, fits)
+    return CrossValidation(splits, fits, predictions, errors, scores if table.scorer else None)
 
 
 def _some_data_sets(table: Table) -> list[Any]:

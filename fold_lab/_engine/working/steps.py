@@ -20,8 +20,8 @@ from ...steps.winsorize import Winsorize
 from ...summaries import mean
 from ...tuning import Tune
 from ..fitting.odd_columns import ConstantRule
-from ..inputs.columns import position_of
 from ..inputs.intake import numeric_response
+from ..inputs.options import position_of
 from ..inputs.table import Table
 from ..numbers.arithmetic import Array, exact_number, gaps, tidy, to_float
 from ..running.results import ForEachDataSet
