@@ -132,6 +132,17 @@ def test_preprocessing_inside_the_model_gets_a_place_of_its_own():
     assert leak.difference < -0.25
 
 
+@pytest.mark.parametrize("fit_on", ["train", "all"])
+def test_a_search_with_one_candidate_is_that_candidate_however_deep_it_lies(fit_on):
+    flat = [fl.MinMax(), fl.PCA(2), fl.Ridge()]
+    nested = fl.Tune([[flat[0], fl.Tune([[flat[1], fl.Tune([flat[2]])]])]])
+    X, y = NOISE[:, :3], NOISE[:, 3]
+    fold = fl.Fold(X[:30], X[30:], y[:30], y[30:], exact=False)
+    expected, found = fl.run(flat, fold, fit_on).predictions, fl.run(nested, fold, fit_on)
+    np.testing.assert_allclose(found.predictions, expected)
+    np.testing.assert_allclose(found.fitted[0].apply(X[30:]), expected)
+
+
 def test_a_sampler_before_the_split_is_not_passed_off_as_paired():
     steps = [RandomOverSampler(random_state=0), KNeighborsClassifier(1)]
     leak = fl.measure_leak(steps, NOISE[:, :3], np.arange(40) % 5 == 0, scoring="recall")
