@@ -1,6 +1,5 @@
 """A measured leak, as a picture and in plain words."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,17 +13,11 @@ from .colours import COLOURS
 MAX_LINES = 100  # of pairs; more would be a solid block
 
 
-@dataclass(frozen=True)
 class LeakReport:
-    leak: MeasuredLeak
-
-    @property
-    def measure(self) -> str:
-        return self.leak.local.scoring or self.leak.local.measure
-
-    @property
-    def unit(self) -> str:
-        return "fold" if self.leak.repeats == 1 else "reshuffle"
+    def __init__(self, leak: MeasuredLeak) -> None:
+        self.leak = leak
+        self.measure = leak.local.scoring or leak.local.measure
+        self.unit = "fold" if leak.repeats == 1 else "reshuffle"
 
     def text(self) -> str:
         names = {"error": self.leak.local.measure, "score": self.measure}

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -57,36 +56,18 @@ def measure_leak(
     return MeasuredLeak(results, names, repeats)
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class MeasuredLeak(Displayed):
     """`results[k]` is the cross-validation with the first k steps fitted before the split."""
 
-    results: Sequence[CrossValidation]
-    names: Sequence[str]  # of the last step before each split
-    repeats: int
-
-    @property
-    def local(self) -> CrossValidation:
-        return self.results[0]
-
-    @property
-    def leaked(self) -> CrossValidation:
-        return self.results[-1]
-
-    @property
-    def is_paired(self) -> bool:
-        """Do both sides have the very same folds? Not if a sampler came before the split."""
-        return self.leaked.splits is self.local.splits
-
-    @property
-    def values(self) -> Array:
-        """At each place for the split: the score, or without `scoring` the error."""
-        return np.array([by_fold(result).mean() for result in self.results])
-
-    @property
-    def difference(self) -> float:
-        """Leaked minus fold-local."""
-        return float(self.values[-1] - self.values[0])
+    def __init__(self, results: Sequence[CrossValidation], names: list[str], repeats: int) -> None:
+        self.results, self.repeats = results, repeats
+        self.names = names  # of the last step before each split
+        self.local, self.leaked = results[0], results[-1]
+        # Do both sides have the very same folds? Not if a sampler came before the split.
+        self.is_paired = self.leaked.splits is self.local.splits
+        # At each place for the split: the score, or without `scoring` the error.
+        self.values = np.array([by_fold(result).mean() for result in results])
+        self.difference = float(self.values[-1] - self.values[0])  # leaked minus fold-local
 
     def trials(self, result: CrossValidation) -> Array:
         """One value for each fold; or with `repeats`, the mean of each reshuffle."""
