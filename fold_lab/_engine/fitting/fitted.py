@@ -130,19 +130,16 @@ def fit_rows(step: Any, rows: Any, y: Any, exact: bool) -> Fitted:
     intake.require_same_order(rows, y, "y")
     table = read_for([step], rows, exact, "rows")
     with budget():
-        fitted = step.fit_table(
-            intake.with_response(table, y, "y", keep_given=not step.can_be_exact)
-        )
-    return fitted.numbered(range(table.row_count), ())
+        table = intake.with_response(table, y, "y", keep_given=not step.can_be_exact)
+        return step.fit_table(table).numbered(range(table.row_count), ())
 
 
 def apply(fitted: Fitted, table: Table) -> Table:
-    step, output = fitted.step, fitted.step.transform_table(fitted, table)
+    step, transform = fitted.step, partial(fitted.step.transform_table, fitted)
+    output = transform(table)
     is_unknown = step.runs_own_code if isinstance(step, Wrapper) else not is_built_in(step)
     if is_unknown and table.source == VALIDATION != fitted.source and not table.is_batch:
-        require_no_look_ahead(
-            step, lambda rows: step.transform_table(fitted, rows).x, table, output.x
-        )
+        require_no_look_ahead(step, lambda rows: transform(rows).x, table, output.x)
     return output
 
 
