@@ -32,14 +32,16 @@ settings.load_profile("seeded")
 LONG_GROUPS = [
     "site",
     "lab",
-    "test_launcher",
     "test_audit",
     "test_explorers_on_pages",
+    "test_audit_rows",
     "test_practice_pages",
     "test_practice_problems",
+    "test_launcher",
+    "test_slides",
     "test_folder",
-    "test_scenes",
-    "test_step_properties",
+    "test_cross_validation",
+    "test_command",
 ]
 
 
