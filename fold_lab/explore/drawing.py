@@ -38,11 +38,6 @@ class SvgMark(NamedTuple):
     secret: bool = False
 
 
-class Readout(NamedTuple):
-    label: str
-    text: Text
-
-
 class Target(NamedTuple):
     """A quantity that can be guessed. Its guess is a line, from `start` to `end` across `scale`."""
 
@@ -76,7 +71,7 @@ class Panel:
     height: float
     width: float = WIDTH
     marks: list[SvgMark] = field(default_factory=list)
-    readouts: list[Readout] = field(default_factory=list)
+    readouts: list[tuple[str, Text]] = field(default_factory=list)  # each with its label
     secret_readouts: list[str] = field(default_factory=list)
     targets: dict[str, Target] = field(default_factory=dict)
     grip: tuple[Any, Any] | None = None
@@ -200,7 +195,7 @@ class Panel:
         first, first_readout = len(self.marks), len(self.readouts)
         yield
         self.marks[first:] = [mark._replace(secret=True) for mark in self.marks[first:]]
-        self.secret_readouts += [readout.label for readout in self.readouts[first_readout:]]
+        self.secret_readouts += [label for label, _ in self.readouts[first_readout:]]
 
     def readout(self, label: str, *text: Part, colour: str = "") -> None:
         self.height += 21
@@ -209,7 +204,7 @@ class Panel:
         self.text(8, y, label, size=size, anchor="start")
         colour = colour or self.role
         self.text(self.width - 8, y, *text, colour=colour, size=size, bold=True, anchor="end")
-        self.readouts.append(Readout(label, text))
+        self.readouts.append((label, text))
 
     def x_axis(self, scale: Scale, y: float, name: str = "", above: bool = False) -> None:
         side = -1 if above else 1

@@ -51,13 +51,6 @@ class Axis:
     def floats(self) -> Array:
         return np.array([float(surds.value(value)) for value in self.values])
 
-    @property
-    def stops(self) -> list[sp.Expr]:
-        """A few round values, for pages that cannot work out every one exactly."""
-        low, high = self.floats[[0, -1]]
-        rounds = map(sp.Rational, multiples(round_step((high - low) / 10), low, high))
-        return [value for value in rounds if value in self.values]
-
 
 @lru_cache(maxsize=32)  # every setting of a scene asks for the same ones
 def steps_over(low: float, high: float, count: int, extras: frozenset[sp.Expr]) -> Position:
@@ -73,11 +66,6 @@ def listing(name: str, values: Iterable[float]) -> Axis:
     return Axis(name, exact, tuple(map(label, exact)))
 
 
-def every_point(axes: Sequence[Axis]) -> list[Array]:
-    """One coordinate array for each axis, over all positions; the last axis varies fastest."""
-    return [grid.ravel() for grid in np.meshgrid(*(axis.floats for axis in axes), indexing="ij")]
-
-
 def point_at(axes: Sequence[Axis], index: int) -> Position:
     places = np.unravel_index(index, [len(axis.values) for axis in axes]) if axes else ()
     return tuple(axis.values[int(place)] for axis, place in zip(axes, places, strict=True))
@@ -86,3 +74,10 @@ def point_at(axes: Sequence[Axis], index: int) -> Position:
 def index_of(axes: Sequence[Axis], point: Position) -> int:
     places = [axis.values.index(value) for axis, value in zip(axes, point, strict=True)]
     return int(np.ravel_multi_index(places, [len(axis.values) for axis in axes])) if axes else 0
+
+
+def round_points(axes: Sequence[Axis], start: Position, k: int) -> list[Position]:
+    """A few round values along axis k, for pages that cannot work out every position exactly."""
+    low, high = axes[k].floats[[0, -1]]
+    rounds = map(sp.Rational, multiples(round_step((high - low) / 10), low, high))
+    return [(*start[:k], value, *start[k + 1 :]) for value in rounds if value in axes[k].values]

@@ -103,7 +103,7 @@ class _Packer:
             here = cases == case
             slots, example = Slots(here), start if here[start] else int(here.argmax())
             try:
-                sheet = scene.following(point_at(scene.axes, example), slots)
+                sheet = scene.sheet(point_at(scene.axes, example), slots.within)
             except TypeError:  # sympy's, where the working compares or sorts a moving number
                 return None
             if sheet is None:

@@ -101,9 +101,8 @@ def pick(question: str, choices: Iterable[str], right: Any, why: str = "", **opt
 
 def _verdict(guess: float, target: Target, local: Target, index: int) -> str:
     truth = at(target.values, index)
-    miss, from_local = (
-        abs(target.scale(guess) - target.scale(value)) for value in (truth, at(local.values, index))
-    )
+    miss = abs(target.scale(guess) - target.scale(truth))
+    from_local = abs(target.scale(guess) - target.scale(at(local.values, index)))
     if miss <= min(CLOSE, from_local):
         return "which is close"
     if from_local <= CLOSE and local is not target:

@@ -1,6 +1,6 @@
 """A scene says what to draw at every position of its point. It holds no widget."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
@@ -15,8 +15,8 @@ from ..fold import Fold
 from ..procedure import FitOn, Run, run
 from ..steps.base import Step
 from .drawing import TOP, Panel, Scale
-from .following import Shown, Slots, cases_in
-from .lattice import Axis, Position, every_point, index_of, label, steps_over
+from .following import Shown, cases_in
+from .lattice import Axis, Position, index_of, label, steps_over
 from .phrases import NOISE, Reading, denoised, shortened
 from .questions import Question
 
@@ -63,7 +63,7 @@ class Control(NamedTuple):
 @dataclass_transform(frozen_default=True)
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Scene:
-    """A new scene defines `panels`, and `axes` if it has a point to drag."""
+    """A new scene defines `draw_side` or its own `panels`, and `axes` if it has a point to drag."""
 
     title: str = ""
     extra_points: tuple[Position, ...] = ()  # positions that the even lattice would miss
@@ -90,6 +90,9 @@ class Scene:
         return []
 
     def panels(self) -> list[Panel]:
+        return [self.draw_side(side) for side in SIDES]
+
+    def draw_side(self, side: FitOn) -> Panel:
         raise NotImplementedError
 
     @cached_property
@@ -114,13 +117,10 @@ class Scene:
     def working(self, point: Position) -> Sheet | None:
         return self.sheet(point, lambda exact, everywhere: exact)
 
-    def following(self, point: Position, moving: Slots) -> Sheet | None:
-        return self.sheet(point, moving.within)
-
     @property
     def cases(self) -> Array:
-        """A number for each position. `following` is written once for each different one."""
-        return np.zeros(len(every_point(self.axes)[0]), dtype=int)
+        """A number for each position. The `sheet` is written once for each different one."""
+        return np.zeros([len(axis.values) for axis in self.axes], dtype=int).ravel()
 
     def changed(self, **fields: Any) -> Self:
         return replace(self, **fields)
@@ -255,8 +255,9 @@ class FoldScene(Scene):
 
     @cached_property
     def batch(self) -> Fold:
-        """The fold at every position."""
-        return self.fold_at(np.column_stack(every_point(self.axes)))
+        """The fold at every position. The last axis varies fastest."""
+        grids = np.meshgrid(*(axis.floats for axis in self.axes), indexing="ij")
+        return self.fold_at(np.column_stack([grid.ravel() for grid in grids]))
 
     @property
     def valid(self) -> Array:
@@ -280,16 +281,16 @@ class FoldScene(Scene):
         return working(runs)
 
     def panels(self) -> list[Panel]:
-        return self.side_by_side(self.height, self.draw)
+        return self.side_by_side(self.height)
 
     def draw(self, panel: Panel, done: Run) -> None:
         raise NotImplementedError
 
-    def side_by_side(self, height: float, draw: Callable[[Panel, Run], None]) -> list[Panel]:
+    def side_by_side(self, height: float) -> list[Panel]:
         panels = [self.side_panel(side, height) for side in self.sides]
         for side, panel in zip(self.sides, panels, strict=True):
             if side in self.runs:
-                draw(panel, self.runs[side])
+                self.draw(panel, self.runs[side])
             else:
                 panel.text(panel.width / 2, TOP + 70, "There are too few validation values")
                 panel.text(panel.width / 2, TOP + 90, "to fit this step on them alone.")

@@ -1,13 +1,13 @@
 """What the scenes of a whole cross-validation share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, ClassVar
 
 import numpy as np
 
+from .._engine.inputs.splits import deal
 from .._engine.running.resampling import cross_validate
 from .._engine.running.results import CrossValidation
 from ..fold import Fold
@@ -74,7 +74,6 @@ def dealt(x: Array, cv: Any) -> list[Turn]:
     return [(np.array(fold.train_rows), np.array(fold.valid_rows)) for fold in folds]
 
 
-def turns(folds: Sequence[Array], count: int | None = None) -> list[Turn]:
-    """Each fold is held out in turn, or just the first `count`."""
-    rows, ends = np.concatenate(folds), np.cumsum([0, *map(len, folds[:count])]).tolist()
-    return [(np.concatenate([rows[:i], rows[j:]]), rows[i:j]) for i, j in pairwise(ends)]
+def turns(rows: Array, count: int) -> list[Turn]:
+    """These rows are dealt in order into `count` folds, and each is held out in turn."""
+    return [(rows[split.train], rows[split.valid]) for split in deal(len(rows), count)]

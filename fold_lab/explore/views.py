@@ -1,11 +1,12 @@
 """One view for each choice of settings, made ahead so that no control waits for Python."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
 from ..reading import read_number
-from .lattice import Position
+from .lattice import round_points
 from .packing import packed, view_of
 from .scene import Control, Scene
 
@@ -31,22 +32,17 @@ class Views:
         self.first = Choice(tuple(control.label_in(scene) for control in scene.controls))
         offered = [control.ahead_in(scene) for control in scene.controls]
         self.ahead = list(dict.fromkeys([self.first, *map(Choice, product(*offered))]))
-        self.made = {self.first: _entry(self.first, view=packed(view_of(scene)))}
-        self._latest = self.first, scene
-
-    def scene(self, choice: Choice) -> Scene:
-        if choice != self._latest[0]:
-            self._latest = choice, self._chosen(choice)
-        return self._latest[1]
+        self.made = {self.first: {"choice": self.first._asdict(), "view": packed(view_of(scene))}}
+        self.scene = lru_cache(maxsize=1)(self._chosen)  # the one on screen is asked for often
 
     def entry(self, choice: Choice) -> dict[str, Any]:
         """The choice with its packed view, or with the problem that rules it out."""
         if choice in self.made:
             return self.made[choice]
         try:
-            entry = _entry(choice, view=packed(view_of(self._chosen(choice))))
+            entry = {"choice": choice._asdict(), "view": packed(view_of(self._chosen(choice)))}
         except ValueError as error:
-            entry = _entry(choice, problem=str(error))
+            entry = {"choice": choice._asdict(), "problem": str(error)}
         if choice in self.ahead:
             self.made[choice] = entry
         return entry
@@ -66,7 +62,9 @@ class Views:
 
     def for_a_page(self) -> list[dict[str, Any]]:
         """A page cannot ask for exact working, so its first view has some at round positions."""
-        first = _entry(self.first, view=packed(view_of(self.opening, _stops(self.opening))))
+        scene = self.opening
+        stops = round_points(scene.axes, scene.start, scene.sweep_axis) if scene.axes else []
+        first = self.made[self.first] | {"view": packed(view_of(scene, stops))}
         return [first, *map(self.entry, self.ahead[1:])]
 
     def _chosen(self, choice: Choice) -> Scene:
@@ -75,7 +73,8 @@ class Views:
             scene.controls, choice.settings, self.first.settings, strict=True
         ):
             if text != first:
-                changes[control.name] = _setting(control, scene, text)
+                options = control.options_in(scene)
+                changes[control.name] = options[text] if text in options else _typed(text, control)
                 if control.resets_point:
                     changes["point"] = None
         if choice.typed:
@@ -83,28 +82,10 @@ class Views:
         return scene.changed(**changes) if changes else scene
 
 
-def _entry(choice: Choice, **content: str) -> dict[str, Any]:
-    return {"choice": choice._asdict(), **content}
-
-
-def _setting(control: Control, scene: Scene, text: str) -> Any:
-    options = control.options_in(scene)
-    if text in options:
-        return options[text]
-    if (value := _typed(text)) < control.least:
-        raise ValueError(f"{control.label} must be {control.least:g} or more.")
-    return value
-
-
-def _typed(text: str) -> Any:
+def _typed(text: str, control: Control | None = None) -> Any:
     value = read_number(text)
     if abs(value) > MAX_TYPED:
         raise ValueError(f"That is too far out to draw. Type a number within ±{MAX_TYPED:,.0f}.")
+    if control and value < control.least:
+        raise ValueError(f"{control.label} must be {control.least:g} or more.")
     return value
-
-
-def _stops(scene: Scene) -> list[Position]:
-    """Round values along the axis that Play sweeps."""
-    start, k = scene.start, scene.sweep_axis
-    stops = scene.axes[k].stops if scene.axes else []
-    return [(*start[:k], stop, *start[k + 1 :]) for stop in stops]

@@ -92,7 +92,7 @@ def test_without_a_penalty_the_leak_vanishes_or_the_setting_is_refused(n, p):
 def test_the_leak_changes_sign_at_the_best_penalty(noise, best):
     scene = explore.leak_sign(noise).scene
     (local, change), penalties = (
-        (p.readouts[0].text[0].values for p in scene.drawn),
+        (p.readouts[0][1][0].values for p in scene.drawn),
         scene.axes[0].floats,
     )
     assert penalties[local.argmin()] == best
@@ -156,7 +156,7 @@ class Rate(FoldScene):
     steps = (fl.Standardize(), fl.Ridge())
 
     def panels(self):
-        return self.side_by_side(200, self.draw)
+        return self.side_by_side(200)
 
     def draw(self, panel, run):
         t = self.axes[0].floats

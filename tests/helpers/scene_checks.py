@@ -46,7 +46,7 @@ def filled_in(scene, index):
     here = scene.cases == scene.cases[index]
     example = scene.start_index if here[scene.start_index] else here.argmax()
     slots = Slots(here)
-    html, values = slots.template(scene.following(point_at(scene.axes, example), slots))
+    html, values = slots.template(scene.sheet(point_at(scene.axes, example), slots.within))
     numbers = (f"<mn>{column[index]:.12f}</mn>" for column in values)
     return re.sub('<mn class="fl-slot"></mn>', lambda _: next(numbers), html)
 

@@ -56,7 +56,7 @@ class Deals(TableScene):
     @cached_property
     def errors(self) -> Array:
         """For each side, deal and fold."""
-        cv = [turn for folds in self.deals for turn in turns(folds)]
+        cv = [turn for folds in self.deals for turn in turns(np.concatenate(folds), self.cv)]
         found = np.array([self.validated(self.steps, cv, side).errors for side in SIDES])
         return found.reshape(2, -1, self.cv)
 

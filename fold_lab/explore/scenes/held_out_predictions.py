@@ -69,10 +69,7 @@ class HeldOutPredictions(TableScene):
         rows = [Row(name, [mean_of(r.errors) for r in both]) for name, both in self.results.items()]
         return Sheet([HEADINGS[side] for side in SIDES], rows, "The mean of the folds' errors:")
 
-    def panels(self) -> list[Panel]:
-        return [self.draw(side) for side in SIDES]
-
-    def draw(self, side: FitOn) -> Panel:
+    def draw_side(self, side: FitOn) -> Panel:
         panel = self.side_panel(side, CEILING + SIDE + 42)
         truth = read_table(self.y, False, "y").x[:, 0]
         made = [r.predictions for both in self.results.values() for r in both]

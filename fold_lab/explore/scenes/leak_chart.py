@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..._engine.inputs.options import require_number
-from ..drawing import TOP, WIDTH, Panel, Reading, Readout, Scale, scale_over
+from ..drawing import TOP, WIDTH, Panel, Reading, Scale, scale_over
 from ..phrases import shortened
 from ..scene import Scene, require_size
 from ..stage import Stage
@@ -60,7 +60,7 @@ class LeakChart(Scene):
             panel.line(8, y + LANE - 2, WIDTH - 8, y + LANE - 2, width=0.3)
             panel.box(x(0), y + 23, x(change), y + 37, "leaked", 0.85)
             panel.line(x(0), y + 21, x(0), y + 39, "local", width=1)
-            panel.readouts.append(Readout(name, (sound, " → ", leaked, f" ({percentage})")))
+            panel.readouts.append((name, (sound, " → ", leaked, f" ({percentage})")))
         return panel
 
 

@@ -13,7 +13,7 @@ from ..drawing import TOP, WIDTH, Array, Panel, Reading, scale_over
 from ..lattice import Axis
 from ..phrases import denoised, shortened
 from ..questions import Question, pick
-from ..scene import MAX_ROWS, SIDES, Control, FitOn, Position, Scene, require_size
+from ..scene import MAX_ROWS, Control, FitOn, Position, Scene, require_size
 from ..stage import Stage
 from ..tables import Turn, dealt
 from ..writing import HEADINGS, Line, Row, Sheet, Shown
@@ -96,10 +96,7 @@ class Loop(Scene):
     def batches(self) -> list[Comparison]:
         return [self.compared(rows, self.axes[0].floats) for rows in self.splits]
 
-    def panels(self) -> list[Panel]:
-        return [self.draw(side) for side in SIDES]
-
-    def draw(self, side: FitOn) -> Panel:
+    def draw_side(self, side: FitOn) -> Panel:
         fits = [(b.local if side == "train" else b.leaked).fitted[0] for b in self.batches]
         t, panel = self.axes[0].floats, self.side_panel(side, ROWS + 34 + LANE * len(fits))
         scalers = [done.fitted[0] for b in self.batches for done in (b.local, b.leaked)]

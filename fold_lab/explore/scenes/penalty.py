@@ -76,7 +76,7 @@ class PenaltyScene(StudyScene):
 
     @cached_property
     def folds(self) -> list[Path]:
-        return [self.path(*turn) for turn in turns(np.array_split(np.arange(self.n), FOLDS))]
+        return [self.path(*turn) for turn in turns(np.arange(self.n), FOLDS)]
 
     @cached_property
     def errors(self) -> Array:

@@ -17,7 +17,7 @@ from ..writing import HEADINGS, Row, Sheet, share
 
 COUNTS = (100, 200, 300, 400, 500, 700, 1000, 2000, 3000, 5000)
 SETS, LABELS = 50, simulations.pure_noise(1, p=1)[1][0]
-TRAIN, VALID = turns(np.array_split(np.arange(len(LABELS)), FOLDS))[0]
+TRAIN, VALID = turns(np.arange(len(LABELS)), FOLDS)[0]
 LEFT, CEILING, BOTTOM, TRACK = 46, TOP + 18, TOP + 150, TOP + 176
 STRIPS, LANE = TRACK + 118, 22
 
@@ -84,10 +84,7 @@ class PureNoise(Scene):
         ]
         return Sheet([HEADINGS[side] for side in SIDES], rows)
 
-    def panels(self) -> list[Panel]:
-        return [self.draw(side) for side in SIDES]
-
-    def draw(self, side: FitOn) -> Panel:
+    def draw_side(self, side: FitOn) -> Panel:
         panel = self.side_panel(side, TRACK + 54 if self.brief else STRIPS + 4 * LANE + 14)
         counts, errors = self.axes[0].floats, _errors()[SIDES.index(side)]
         x = LogScale(counts[0], counts[-1], LEFT + 12, WIDTH - 24)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..drawing import TOP, WIDTH, Array, Panel, Reading, Readout, Scale, scale_over
+from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, scale_over
 from ..lattice import Axis, listing
 from ..phrases import readings
 from ..questions import Pick, Question
@@ -41,8 +41,8 @@ def shuffled(count: int, draw: int) -> Array:
 def turns_of(method: str, order: Array) -> list[Turn]:
     """The fits that a method makes, when the rows are dealt in this order."""
     if method == VALIDATION:
-        return turns(np.array_split(order, 2), count=1)
-    return turns(np.array_split(order, 5) if method == FIVE_FOLD else [*order[:, None]])
+        return turns(order, 2)[:1]
+    return turns(order, 5 if method == FIVE_FOLD else len(order))
 
 
 class Reshuffles(TableScene):
@@ -138,7 +138,7 @@ class Reshuffles(TableScene):
                     panel.ellipse(x(value), y, (3.5, 3.5), 0, "line")
                 panel.dot(x(values), y, colour)
                 panel.text(WIDTH - 8, y + 4, "sd ", sd, colour=colour, anchor="end", room=60)
-                panel.readouts.append(Readout(f"{method}, sd over {kind}", [sd]))
+                panel.readouts.append((f"{method}, sd over {kind}", [sd]))
         for kind, colour in zip(self.orders, COLOURS.values(), strict=False):
             now = np.column_stack([kinds[kind] for kinds in self.estimates.values()])
             panel.readout(f"this {kind[:-1]} gives", *readings(now, 1), colour=colour)

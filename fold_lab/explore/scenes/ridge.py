@@ -118,11 +118,6 @@ class RidgeScene(FoldScene):
     def x(self) -> Scale:
         return scale_over([self.axes[0].floats], LEFT, self.width - 12)
 
-    @cached_property
-    def y(self) -> Scale:
-        drawn = [v for one in self.runs.values() for v in (self.line_ends(one), one.predictions)]
-        return scale_over([self.responses, *drawn], BOTTOM, TOP + 12, 0.08)
-
     def line_ends(self, done: Run) -> Array:
         """The fitted procedure's predictions at both ends of the axis."""
         ends = np.tile(self.axes[0].floats[[0, -1], None], (len(self.valid), 1, 1))
@@ -148,11 +143,13 @@ class RidgeScene(FoldScene):
         return Panel(ROLES[side], title, self.subtitle.format(SEEN[side]), height, self.width)
 
     def panels(self) -> list[Panel]:
-        fits = self.side_by_side(BOTTOM + 42, self.draw)
+        fits = self.side_by_side(BOTTOM + 42)
         return fits[:2] if self.brief else [*fits, self.error_curves()]
 
     def draw(self, panel: Panel, done: Run) -> None:
-        x, y, n = self.x, self.y, len(self.fold.train)
+        x, n = self.x, len(self.fold.train)
+        drawn = [v for one in self.runs.values() for v in (self.line_ends(one), one.predictions)]
+        y = scale_over([self.responses, *drawn], BOTTOM, TOP + 12, 0.08)
         across, up = x(self.values[:, 0]), y(self.responses)
         panel.x_axis(x, BOTTOM, self.axes[0].name)
         panel.y_axis(y, LEFT, self.response_name)

@@ -9,7 +9,7 @@ from ... import PCA, Fold, Impute, Ridge, Standardize, Step, compare, examples, 
 from ..drawing import TOP, WIDTH, Panel, Reading
 from ..phrases import readings
 from ..questions import Pick, Question
-from ..scene import SIDES, Control, FitOn, Position
+from ..scene import Control, FitOn, Position
 from ..stage import Stage
 from ..tables import TableScene, Turn, dealt, given_or
 from ..writing import Sheet
@@ -53,6 +53,8 @@ class WhoSawWhat(TableScene):
 
     @property
     def steps(self) -> list[Step]:
+        if self.order.startswith("scale") and self.table.training.has_gaps:
+            raise ValueError("That order fails: a scaler cannot take a gap. Impute first.")
         return [*(STEPS[name] for name in self.order.split(" → ")), Ridge(1)]
 
     @property
@@ -69,12 +71,7 @@ class WhoSawWhat(TableScene):
     def splits(self) -> list[Turn]:
         return dealt(self.table.train, self.cv)
 
-    def panels(self) -> list[Panel]:
-        if self.order.startswith("scale") and self.table.training.has_gaps:
-            raise ValueError("That order fails: a scaler cannot take a gap. Impute first.")
-        return [self.draw(side) for side in SIDES]
-
-    def draw(self, side: FitOn) -> Panel:
+    def draw_side(self, side: FitOn) -> Panel:
         result = self.validated(self.steps, self.splits, side)
         fold, bottom = result.folds[self.fold], TOP + 44 + LANE * len(self.steps)
         panel = self.side_panel(side, bottom + 30)
