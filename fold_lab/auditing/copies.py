@@ -1,6 +1,6 @@
 """Held-out rows that repeat a training row, and whether chance can explain them."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,17 +10,11 @@ from .containers import codes_of
 FIRST_LOOK = 100  # columns of a wide table
 
 
-class Repeats(NamedTuple):
-    copied: tuple[int, ...]
-    equal_by_chance: tuple[int, ...]
-    ignored_columns: tuple[Any, ...]
-
-
-def repeated_rows(train: pd.DataFrame, valid: pd.DataFrame) -> Repeats:
-    """A copy may have been given a new id, or have been through float32 on the way."""
+def repeated_rows(train: pd.DataFrame, valid: pd.DataFrame) -> tuple[tuple[Any, ...], ...]:
+    """The copied rows, those equal by chance, and the columns that were ignored as mere ids."""
     step = train.shape[1] // FIRST_LOOK
     if step > 1 and not any(repeated_rows(train.iloc[:, ::step], valid.iloc[:, ::step])):
-        return Repeats((), (), ())  # rows that differ in those columns are no copies
+        return (), (), ()  # rows that differ in those columns are no copies
     both, cut = pd.concat([train, valid], ignore_index=True), len(train)
     repeated, copied = _compare(both, cut)
     single = _in_single_precision(both)
@@ -33,7 +27,7 @@ def repeated_rows(train: pd.DataFrame, valid: pd.DataFrame) -> Repeats:
         ignored = ids if (without_ids & ~copied).any() else []
         copied |= without_ids
     rows = (tuple(np.flatnonzero(mask).tolist()) for mask in (copied, repeated & ~copied))
-    return Repeats(next(rows), next(rows), tuple(ignored))
+    return *rows, tuple(ignored)
 
 
 def _compare(both: pd.DataFrame, cut: int) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """Running probes on one pair of sides, and writing down what they show."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -107,24 +108,20 @@ class Experiment:
         """A function that looks its rows up by label, in a table of its own, does not."""
         if not has_labels(self.sides.X_valid):
             return True
-        try:
-            self._run(added_rows(self.x, self.y).plan(), fresh_labels=True)
-        except Refused:
-            return False
-        return True
+        with suppress(Refused):
+            return bool(self._run(added_rows(self.x, self.y).plan(), fresh_labels=True))
+        return False
 
     @cached_property
-    def mirrored(self) -> tuple[ControlRun, ControlRun] | None:
-        try:
-            forwards, backwards = map(self.control, mirrored(self.x, self.y, self.layout))
-        except Refused:
-            return None
-        return forwards, backwards
+    def mirrored(self) -> list[ControlRun]:
+        with suppress(Refused):
+            return [self.control(plan) for plan in mirrored(self.x, self.y, self.layout)]
+        return []
 
     @cached_property
     def keeps_order(self) -> bool:
         """Mirrored output from mirrored rows shows that output rows can be matched by position."""
-        outputs = [control.result.valid for control in self.mirrored or ()]
+        outputs = [control.result.valid for control in self.mirrored]
         turned = (apart(o.values, o.values[::-1], o.tolerance).any() for o in outputs)
         return bool(outputs) and not any(turned)
 

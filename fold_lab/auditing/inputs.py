@@ -86,10 +86,7 @@ def count_arguments(prepare: Callable[..., Any], has_labels: bool) -> int:
             f"The first argument is of type {type(prepare).__name__}. Wrap it in a function "
             f"{CONTRACT}."
         )
-    try:
-        signature = inspect.signature(prepare)
-    except ValueError:  # compiled code need not have one
-        return 4
+    signature = inspect.signature(prepare)
     open_ended = any(p.kind is p.VAR_POSITIONAL for p in signature.parameters.values())
     for count in (4, 2) if has_labels or open_ended else (2, 4):
         with suppress(TypeError):

@@ -25,7 +25,7 @@ RUNS, RUN_LENGTH = 20, 50  # of neighbouring rows on each side, to keep patients
 MAX_CATEGORIES = 500
 UNREPEATABLE = (
     "The same input gave two different outputs{}, so the function is random or remembers earlier "
-    "calls. Fix its seed and create its scalers and encoders inside it, then audit it again."
+    "calls. Make its generators, with seeds, and its scalers inside it; then audit it again."
 )
 OUT_OF_CALLS = (
     f"The probes were not done after {MAX_CALLS} calls. Hand the function what it needs as "
@@ -33,7 +33,29 @@ OUT_OF_CALLS = (
 )
 
 
-def investigate(prepare: Callable[..., Any], sides: Sides, trust: Iterable[str]) -> Audit:
+def audit(
+    prepare: Callable[..., Any],
+    X_train: Any,
+    X_valid: Any,
+    y_train: Any = None,
+    y_valid: Any = None,
+    trust: Iterable[str] = (),
+) -> Audit:
+    """Change only the held-out rows, and watch the output that must not move.
+
+    `prepare(X_train, X_valid, y_train, y_valid)` returns `(Z_train, Z_valid)`. It is handed copies,
+    many times over. What it reads besides its arguments is put to the test too, or else makes the
+    verdict "inconclusive"; `trust` names the variables that owe nothing to the held-out rows.
+
+    >>> import numpy as np
+    >>> x = np.array([1.0, 2.0, 6.0, 3.0])
+    >>> def centre(train, valid):
+    ...     return train - x.mean(), valid - x.mean()  # x holds the held-out row too
+    >>> report = audit(centre, x[:3], x[3:])
+    >>> report.verdict, report.kinds
+    ('leak', ('predictors',))
+    """
+    sides = Sides(X_train, X_valid, y_train, y_valid)
     require_a_label_for_each_row(sides)
     names, findings = read_names(trust), Findings()
     with tqdm(desc="Auditing", unit=" calls", delay=2, leave=False) as progress:
@@ -48,6 +70,27 @@ def investigate(prepare: Callable[..., Any], sides: Sides, trust: Iterable[str])
         finally:
             caller.surroundings.put_back()  # once more, in case Ctrl-C cut the last time short
     return _report(experiment)
+
+
+def assert_no_leak(
+    prepare: Callable[..., Any],
+    X_train: Any,
+    X_valid: Any,
+    y_train: Any = None,
+    y_valid: Any = None,
+    trust: Iterable[str] = (),
+) -> None:
+    """Fail, with the report, unless the audit finds nothing. An inconclusive audit fails too.
+
+    >>> import numpy as np
+    >>> def centre(train, valid):
+    ...     return train - train.mean(), valid - train.mean()
+    >>> assert_no_leak(centre, np.array([1.0, 2.0, 6.0]), np.array([3.0]))
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    report = audit(prepare, X_train, X_valid, y_train, y_valid, trust)
+    if report.verdict != "none found":
+        raise AssertionError(repr(report))
 
 
 def _probe(experiment: Experiment, trust: list[str]) -> None:

@@ -1,10 +1,10 @@
 """Columns that say when a row happened, or whose it is. Made-up rows have to respect them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .meanings import is_named_as_time
+from .meanings import dates_in, is_named_as_time
 from .row_maker import Picks, RowMaker
 
 
@@ -39,6 +39,16 @@ class Layout(NamedTuple):
 def evident_layout(x: RowMaker) -> Layout:
     """The dates, years and the like in which the held-out rows come after the training rows."""
     return Layout(tuple(j for j in _ordered(x) if _is_time(x, j) and _comes_later(x, j)))
+
+
+def held_out_dates(x: RowMaker, layout: Layout) -> dict[Any, np.ndarray]:
+    """The held-out rows' ranks in each date; or else in each column that is named as a time."""
+    dates = {
+        name: times.rank().to_numpy(float, na_value=np.nan) for name, times in dates_in(*x.frames)
+    }
+    named = () if dates else (j for j in _ordered(x) if is_named_as_time(x.names[j]))
+    dates = {x.names[j]: x.columns[j].ranks for j in layout.times or named} | dates
+    return {name: ranks[x.valid] for name, ranks in dates.items()}
 
 
 def possible_times(x: RowMaker) -> tuple[int, ...]:

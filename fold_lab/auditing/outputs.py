@@ -59,6 +59,11 @@ class Output:
         size = np.maximum(np.abs(low), np.abs(high))
         return np.where(single, SINGLE, DOUBLE) * (high - low) + LAST_BITS * grain * size
 
+    @property
+    def is_labelled(self) -> bool:
+        """Whether its rows bear labels, as opposed to their mere positions."""
+        return self.index.is_unique and not self.index.equals(pd.RangeIndex(len(self)))
+
     def row(self, i: int) -> list[Any]:
         if self.projected:
             return self.table[[i]].toarray()[0].tolist()
@@ -131,6 +136,12 @@ def rows_moved(before: Output, after: Output, count: int | None = None) -> np.nd
     return np.asarray(apart(a, b, before.tolerance).any(axis=1))
 
 
+def moved_between(before: Output, old: np.ndarray, after: Output, new: np.ndarray) -> Move | None:
+    """Compare these held-out rows of one output with those of another."""
+    rows = np.flatnonzero(apart(before.values[old], after.values[new], before.tolerance).any(1))
+    return cell_move(before, old[rows[0]], after, new[rows[0]], "held-out") if len(rows) else None
+
+
 def cell_move(before: Output, i: int, after: Output, k: int, side: str) -> Move:
     """The first difference between row i of one output and row k of another."""
     old, new = before.row(i), after.row(k)
@@ -147,24 +158,19 @@ def moved_in_any_order(before: Output, after: Output, side: str) -> Move | None:
     """As `moved`, but the same rows in another order are no move: a sort may break ties anyhow."""
     move = moved(before, after, side)
     if move and before.names.equals(after.names) and len(before) == len(after):
-        if lost(before, after) or lost(after, before):
+        if count_lost(before, after, any_one=True) or count_lost(after, before, any_one=True):
             return move
         a, b = (np.sort(output.values, axis=0) for output in (before, after))
         return move if apart(a, b, before.tolerance).any() else None  # as often as before?
     return move
 
 
-def lost(before: Output, after: Output) -> bool:
-    """Whether some row of `before` is nowhere in `after`."""
+def count_lost(before: Output, after: Output, any_one: bool = False) -> int:
+    """At least so many rows of `before` are nowhere in `after`."""
     if not before.names.equals(after.names):
-        return True
-    if len(before) and not _holds(after, before.values[0], before.tolerance):
-        return True  # the usual case, settled without hashing every row
-    return count_lost(before, after) > 0
-
-
-def count_lost(before: Output, after: Output) -> int:
-    """At least so many rows of `before` are nowhere in `after`, which has the same columns."""
+        return len(before)
+    if any_one and len(before) and not _holds(after, before.values[0], before.tolerance):
+        return 1  # the usual case, settled without hashing every row
     present = {row.tobytes() for row in after.values}
     doubtful = [row for row in before.values if row.tobytes() not in present]
     step = len(doubtful) // MAX_SEARCHES + 1

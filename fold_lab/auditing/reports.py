@@ -59,7 +59,6 @@ class SplitCheck(Displayed):
     ignored_columns: tuple[Any, ...]  # left out of that comparison, as mere row numbers or ids
     interleaved_dates: tuple[Any, ...]  # in which some training rows follow held-out ones
     mismatches: tuple[str, ...]
-    compared_rows: bool
     row_count: int
     shared_index: Any = None  # its name, if no groups were given and a label is on both sides
 

@@ -1,82 +1,63 @@
 """Faults of the split itself, which no preprocessing can cause or repair."""
 
-import re
 from typing import Any
 
 import pandas as pd
 
 from .containers import has_names
-from .copies import Repeats, repeated_rows
+from .copies import repeated_rows
 from .inputs import read
-from .meanings import meaning_of
+from .meanings import dates_in
 from .reports import SplitCheck, some
 
-NOT_WHEN_IT_HAPPENED = re.compile("birth|born|dob|built", re.IGNORECASE)
 
+def check_split(
+    X_train: Any, X_valid: Any, groups_train: Any = None, groups_valid: Any = None
+) -> SplitCheck:
+    """Look for groups on both sides, copied rows, dates that interleave, and columns that differ.
 
-def check(X_train: Any, X_valid: Any, groups_train: Any, groups_valid: Any) -> SplitCheck:
+    >>> check = check_split([61, 62, 45], [46, 70], ["p1", "p1", "p2"], ["p2", "p3"])
+    >>> check.verdict, check.shared_groups
+    ('leak', ('p2',))
+    """
     train, valid = read(X_train, "X_train"), read(X_valid, "X_valid")
     shared = _shared_groups(groups_train, groups_valid, len(train), len(valid))
     mismatches = []
     if not (has_names(X_train) and has_names(X_valid)):
         if train.shape[1] != valid.shape[1]:
             counts = f"X_train has {train.shape[1]} column(s) and X_valid has {valid.shape[1]}."
-            return SplitCheck(shared, (), (), (), (), (counts,), False, len(valid))
+            return SplitCheck(shared, (), (), (), (), (counts,), len(valid))
         valid = valid.set_axis(train.columns, axis=1)
     for role, one, other in ("X_train", train, valid), ("X_valid", valid, train):
         if only := one.columns.difference(other.columns, sort=False).tolist():
             mismatches.append(f"Only {role} has {some(only)}.")
-    whole = not mismatches
-    if whole and not train.columns.equals(valid.columns):
+    if not mismatches and not train.columns.equals(valid.columns):
         mismatches.append("The columns come in another order in X_valid.")
     common = train.columns.intersection(valid.columns, sort=False)
     train, valid = train[common], valid[common]
     mismatches += _other_types(train, valid)
-    repeats = repeated_rows(train, valid) if len(common) else Repeats((), (), ())
+    copied, equal, ids = repeated_rows(train, valid) if len(common) else ((), (), ())
     dates = _interleaved_dates(train, valid)
     index = _shared_index(train.index, valid.index) if shared is None else None
-    compared = len(common) > 0
-    return SplitCheck(shared, *repeats, dates, tuple(mismatches), compared, len(valid), index)
+    return SplitCheck(shared, copied, equal, ids, dates, tuple(mismatches), len(valid), index)
 
 
 def _shared_index(train: pd.Index, valid: pd.Index) -> Any:
     """The name of an index, such as "patient", that has a label on both sides."""
     is_named = train.name is not None and train.name == valid.name
-    if is_named and train.dtype.kind != "M" and valid.isin(train).any():
-        return train.name
-    return None
+    return train.name if is_named and train.dtype.kind != "M" and valid.isin(train).any() else None
 
 
 def _interleaved_dates(train: pd.DataFrame, valid: pd.DataFrame) -> tuple[Any, ...]:
     """The columns or indexes of dates, unless one of them puts the held-out rows last."""
-    names = [name for name, dtype in train.dtypes.items() if _may_be_time(name, dtype)]
-    columns = [(name, train[name], valid[name]) for name in names]
-    for level in range(min(train.index.nlevels, valid.index.nlevels)):
-        first, second = (side.index.get_level_values(level).to_series() for side in (train, valid))
-        if _may_be_time(first.name, first.dtype):
-            columns.append((first.name or "the index", first, second))
     interleaved = []
-    for name, first, second in columns:
-        times = _times(name, first, second)
-        if times is None or times.nunique() < 2 or not (first.count() and second.count()):
-            continue
-        if times[: len(first)].max() <= times[len(first) :].min():
-            return ()
-        interleaved.append(name)
+    for name, times in dates_in(train, valid):
+        first, second = times[: len(train)], times[len(train) :]
+        if times.nunique() > 1 and first.count() and second.count():
+            if first.max() <= second.min():
+                return ()
+            interleaved.append(name)
     return tuple(dict.fromkeys(interleaved))
-
-
-def _may_be_time(name: Any, dtype: Any) -> bool:
-    is_year = "year" in str(name).lower()
-    return not NOT_WHEN_IT_HAPPENED.search(str(name)) and (dtype.kind not in "biuf" or is_year)
-
-
-def _times(name: Any, first: pd.Series, second: pd.Series) -> pd.Series | None:
-    """When each row happened, if that is what the column holds."""
-    is_year = "year" in str(name).lower()
-    times = pd.Series(meaning_of(pd.concat([first, second]).array).values)
-    holds_years = is_year and times.dtype.kind in "iuf" and times.dropna().between(1900, 2100).all()
-    return times if times.dtype.kind == "M" or holds_years else None
 
 
 def _shared_groups(train: Any, valid: Any, *row_counts: int) -> tuple[Any, ...] | None:

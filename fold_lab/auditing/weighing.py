@@ -8,17 +8,7 @@ import pandas as pd
 
 from .calling import Refused, Result
 from .experiment import ControlRun, Effect, Experiment
-from .outputs import (
-    Move,
-    Output,
-    apart,
-    cell_move,
-    count_lost,
-    lost,
-    moved,
-    moved_in_any_order,
-    rows_moved,
-)
+from .outputs import Move, Output, count_lost, moved, moved_between, moved_in_any_order, rows_moved
 from .probes import Probe, same_gaps
 
 
@@ -59,51 +49,41 @@ def either_side_moved(before: Result, after: Result) -> Move | None:
     return move or moved_in_any_order(before.valid, after.valid, "held-out")
 
 
-def time_orders(experiment: Experiment) -> list[np.ndarray]:
-    """Each held-out row's time, in every sense that a function which looks back could have."""
-    x = experiment.x
-    orders = [x.columns[j].ranks[x.valid] for j in experiment.layout.times]
-    positions = np.arange(len(x.valid))
+def row_orders(experiment: Experiment) -> list[np.ndarray]:
+    """Where no date says which held-out rows are earlier, their labels or their positions may."""
+    by_label = positions = np.arange(len(experiment.x.valid))
     with suppress(TypeError):
-        by_label = np.argsort(x.frames[1].index.argsort())
-        if not np.array_equal(by_label, positions):
-            orders.append(by_label)
-    return [*orders, positions]
+        by_label = np.argsort(experiment.x.frames[1].index.argsort())
+    return [positions] if np.array_equal(by_label, positions) else [by_label, positions]
 
 
 def later_rows(times: np.ndarray) -> list[np.ndarray]:
     """Masks of the rows from the middle time on, from the last, and from the second."""
-    distinct = np.unique(times)
+    distinct = np.unique(times[~np.isnan(times)])
     cuts = dict.fromkeys([len(distinct) // 2, len(distinct) - 1, 1])
     return [times >= distinct[cut] for cut in cuts if 0 < cut < len(distinct)]
 
 
 def other_rows_moved(
-    experiment: Experiment, before: Output, after: Output, changed: np.ndarray
+    experiment: Experiment, before: Output, after: Output, changed: np.ndarray, stay: bool = False
 ) -> Move | None:
-    """A move in the output for real held-out rows, beyond those that the mask marks."""
+    """A move in the output for real held-out rows, beyond those that the mask marks.
+    With `stay`, rows that bear no labels are taken to stay in their places."""
     if not before.names.equals(after.names):
         return moved(before, after, "held-out")
     labels = experiment.x.frames[1].index
-    indexes = [output.index for output in (before, after) if _is_labelled(output)]
+    indexes = [output.index for output in (before, after) if output.is_labelled]
     ours = [index.names == labels.names and index.isin(labels).all() for index in indexes]
     if labels.is_unique and ours == [True, True]:
         old, new = before.index.get_indexer(labels), after.index.get_indexer(labels)
     elif len(before) == len(after) == len(changed):
         old = new = np.arange(len(changed))
-        if not experiment.keeps_order and count_lost(before, after) <= changed.sum():
+        if not (stay or experiment.keeps_order) and count_lost(before, after) <= changed.sum():
             return None  # the same rows, it may be, in another order
     else:
         return None
     watched = ~changed & (old >= 0) & (new >= 0)
-    old, new = old[watched], new[watched]
-    rows = np.flatnonzero(apart(before.values[old], after.values[new], before.tolerance).any(1))
-    return cell_move(before, old[rows[0]], after, new[rows[0]], "held-out") if len(rows) else None
-
-
-def _is_labelled(output: Output) -> bool:
-    """Whether its rows bear labels, as opposed to their mere positions."""
-    return output.index.is_unique and not output.index.equals(pd.RangeIndex(len(output)))
+    return moved_between(before, old[watched], after, new[watched])
 
 
 def _kept_rows_moved(experiment: Experiment, effect: Effect, alone: Output) -> bool:
@@ -112,19 +92,18 @@ def _kept_rows_moved(experiment: Experiment, effect: Effect, alone: Output) -> b
     with suppress(Refused):
         has_moved = experiment.keeps_order or (
             not _agree_by_label(before, after, alone.index)
-            and (lost(alone, after) or experiment.keeps_places(probe))
+            and (count_lost(alone, after, any_one=True) > 0 or experiment.keeps_places(probe))
         )
         return has_moved and not _only_feels_gaps(experiment, effect, len(alone))
     return False
 
 
 def _agree_by_label(before: Output, after: Output, labels: pd.Index) -> bool:
-    if not (_is_labelled(before) and _is_labelled(after) and before.names.equals(after.names)):
+    if not (before.is_labelled and after.is_labelled and before.names.equals(after.names)):
         return False
     old = np.flatnonzero(before.index.isin(labels))
     new = after.index.get_indexer(before.index[old])
-    is_found = len(old) > 0 and (new >= 0).all()
-    return is_found and not apart(before.values[old], after.values[new], before.tolerance).any()
+    return len(old) > 0 and (new >= 0).all() and not moved_between(before, old, after, new)
 
 
 def _only_feels_gaps(experiment: Experiment, effect: Effect, kept: int | None = None) -> bool:

@@ -163,8 +163,6 @@ def _split_note(check: SplitCheck) -> Note:
     if check.shared_groups is None:
         advice = "Groups. If a patient or site can give several rows, pass them for both sides."
         points.append(("Not checked", advice))
-    if not check.compared_rows:
-        points.append(("Not checked", "Copied rows, until the columns line up."))
     groups = "" if check.shared_groups is None else "no group is on both sides, "
     summary = {
         "leak": "The held-out rows are not independent of the training rows.",

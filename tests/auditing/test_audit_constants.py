@@ -73,6 +73,19 @@ def test_what_was_typed_passes(name, in_a_notebook, in_a_file):
     assert in_a_file(*TYPED[name], in_a_function=len(name) % 2).verdict == "none found"
 
 
+@pytest.mark.parametrize(
+    "cells, use",
+    [
+        ("v = {'caps': {'zone': 4}}\n\nv['caps']['zone'] = int(X.zone.max())", "v['caps']['zone']"),
+        ("v = 4\n\ndef learn():\n    global v\n    v = int(X.zone.max())\nlearn()", "v"),
+        ("top = int(X.zone.max())\nv = top + 1\n\ntop = 4", "v"),
+    ],
+)
+def test_a_computed_value_that_equals_the_typed_one(cells, use, in_a_notebook, in_a_file):
+    for audit in in_a_notebook, in_a_file:
+        assert audit(cells, f"d.zone / {use}").unexplained == ("v",)
+
+
 def test_a_kernel_that_keeps_no_history(in_a_notebook):
     assert in_a_notebook("w = ['size']", "d[w]", store_history=False).verdict == "none found"
 

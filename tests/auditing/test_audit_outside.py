@@ -129,7 +129,6 @@ def test_the_whole_table_is_found_and_named_however_it_is_reached(route):
 LEAKS = {
     "an array": (X.to_numpy(), lambda d, t: d - t.mean(axis=0)),
     "a column": (X.value, lambda d, t: d.value.clip(upper=np.percentile(t, 95))),
-    "a column for each case": (X.T, lambda d, t: d - t.mean(axis=1)),
     "a list": (list(X.age), lambda d, t: d.age / max(t)),
     "polars": (pl.DataFrame(X.to_dict("list")), lambda d, t: d.age - t["age"].mean()),
     "shuffled": (X.sample(frac=1, random_state=0, ignore_index=True), lambda d, t: d - t.mean()),
@@ -195,6 +194,7 @@ def like_x(values):
 
 
 DOUBTS = {
+    "a column for each case": (X.T, lambda d, t: d - t.mean(axis=1)),
     "an array of turned columns": (np.log(X.T[:2].to_numpy()), lambda d, t: d.age - t[0].mean()),
     "logged": (np.log(X[["age", "value"]]), lambda d, t: np.log(d.age) - t.age.mean()),
     "logged and shuffled": (like_x(np.log1p(X).sample(frac=1).values), lambda d, t: d - t.mean()),

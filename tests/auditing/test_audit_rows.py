@@ -180,13 +180,10 @@ def test_a_fill_from_all_rows_is_a_leak_though_only_held_out_rows_have_gaps():
     assert report.kinds == ("predictors",)
 
 
-@pytest.mark.parametrize(
-    "change",
-    [lambda d: np.sort(d.x > d.x.median()), lambda d: d.x / len(d)],
-    ids=["sorted", "count"],
-)
-def test_refits_that_hide(change):
-    assert fl.audit(each_side(change), *AT_RANDOM).kinds == ("refit",)
+def test_refits_that_hide():
+    assert fl.audit(each_side(lambda d: d.x / len(d)), *AT_RANDOM).kinds == ("refit",)
+    report = fl.audit(each_side(lambda d: np.sort(d.x > d.x.median())), *AT_RANDOM)
+    assert "in the order in which they came" in report.reason
 
 
 def test_a_long_table_is_probed_mostly_on_a_sample(caplog):

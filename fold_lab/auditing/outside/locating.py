@@ -29,7 +29,6 @@ class Location(NamedTuple):
     rows: np.ndarray  # where the table has each known row, or −1
     columns: np.ndarray  # for each of the table's columns, the known column that it equals, or −1
     is_whole: bool  # it has the training rows or all rows, with all of X or none of it
-    is_turned: bool = False  # it has a column for each case, as counts of genes are kept
 
 
 def comparable(frame: pd.DataFrame) -> np.ndarray:
@@ -38,7 +37,7 @@ def comparable(frame: pd.DataFrame) -> np.ndarray:
     return np.where(np.isnan(values), -np.inf, values + 0.0)
 
 
-def locate(table: pd.DataFrame, known: Known, is_turned: bool = False) -> Location | None:
+def locate(table: pd.DataFrame, known: Known) -> Location | None:
     """The first way to line the rows up in which some column is ours, entry for entry."""
     values, cut = comparable(table), known.train_count
     for rows in _alignments(table, values, known):
@@ -50,9 +49,7 @@ def locate(table: pd.DataFrame, known: Known, is_turned: bool = False) -> Locati
         if any(_varies(ours[j]) for j in columns if j >= 0):
             has = _places(ours[: known.x_width], theirs) >= 0
             is_whole = found[:cut].all() and found.sum() in (cut, len(rows))
-            return Location(rows, columns, bool(is_whole and has.all() == has.any()), is_turned)
-    if not is_turned and table.shape[1] >= len(known.index) and table.index.is_unique:
-        return locate(table.T.infer_objects(), known, is_turned=True)
+            return Location(rows, columns, bool(is_whole and has.all() == has.any()))
     return None
 
 

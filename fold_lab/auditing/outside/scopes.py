@@ -57,7 +57,7 @@ class Scope(NamedTuple):
         return Scope(self.names, (*self.path, name))
 
     def settings(self, name: str) -> Iterator[tuple[Setting, str]]:
-        """From each cell or file that sets the name here, newest first; with the file's name."""
+        """Each statement that sets the name here, newest first; with the file's name."""
         if self.path:
             definitions = self.outer.settings(self.path[-1])
         else:
@@ -67,11 +67,21 @@ class Scope(NamedTuple):
             for frame in users_frames()
             if Scope.of(frame.f_code, self.names).path == self.path
         }
+        retyped: set[str] = set()  # since the statement in hand
         for node, file in definitions:
             if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef):
-                found = _last_settings(node, running.get(file, sys.maxsize))
-                if name in found:
-                    yield found[name], file
+                for key, setting in _settings_in(node, running.get(file, sys.maxsize)):
+                    if key == name:
+                        yield None if retyped.intersection(_names_read(setting)) else setting, file
+                    elif isinstance(setting, ast.expr) and not isinstance(setting, ast.Call):
+                        retyped.add(key)
+
+
+def _names_read(node: Any) -> Iterator[str]:
+    """At once, and not when it is called."""
+    if isinstance(node, ast.expr | ast.keyword) and not isinstance(node, ast.Lambda):
+        yield getattr(node, "id", "")
+        yield from (name for part in ast.iter_child_nodes(node) for name in _names_read(part))
 
 
 def users_frames() -> Iterator[FrameType]:
@@ -118,16 +128,18 @@ def _files(names: dict[str, Any]) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _last_settings(node: Any, running: int) -> dict[str, Setting]:
+def _settings_in(node: Any, running: int) -> list[tuple[str, Setting]]:
     """What a function returns counts as the name "return", if it returns in one place only."""
     settings = [*_parameters(node), *_in_block(node.body, running)]
     if [name for name, _ in settings].count("return") > 1:
         settings.append(("return", None))
+    shared = (part for part in ast.walk(node) if isinstance(part, ast.Global | ast.Nonlocal))
+    settings += [(name, None) for part in shared for name in part.names]  # a helper may set these
     for method in node.body if isinstance(node, ast.ClassDef) else ():
         if isinstance(method, ast.FunctionDef):
             names = (name for name, _ in _in_block(method.body, sys.maxsize))
             settings += [(n, Attribute(method.name)) for n in names if n.startswith("self.")]
-    return dict(settings)
+    return settings[::-1]
 
 
 def _parameters(node: ast.AST) -> Settings:
@@ -189,6 +201,6 @@ def _changed(statement: ast.AST) -> Settings:
             case ast.FunctionDef() | ast.Return():
                 yield getattr(node, "name", "return"), None
             case ast.Subscript(thing, _, ast.Store() | ast.Del()):
-                yield ast.unparse(thing), None
+                yield ast.unparse(thing).partition("[")[0], None
             case ast.Expr(ast.Call(ast.Attribute(thing, method))) if method in CHANGERS:
-                yield ast.unparse(thing), None
+                yield ast.unparse(thing).partition("[")[0], None

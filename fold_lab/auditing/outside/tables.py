@@ -18,10 +18,9 @@ class OutsideTable:
     """Makes stand-ins for one table. Only the columns that it shares with X and y are changed."""
 
     def __init__(self, name: str, table: Any, location: Location, known: Known) -> None:
-        self.title, self.is_turned = f"the outside variable {name!r}", location.is_turned
+        self.title = f"the outside variable {name!r}"
         places = location.rows[known.train_count :]
         self.rows, self.x = places[places >= 0], known.values[known.train_count :][places >= 0]
-        table = table.T if self.is_turned else table
         self.maker = RowMaker(table, take_rows(table, self.rows[:1]), name)
         self.whole = self.maker.copies(self.maker.train)
         self.labels = np.flatnonzero(location.columns >= known.x_width)
@@ -56,8 +55,7 @@ class OutsideTable:
             yield f"adding rows of {WORDS[value]} to {self.title}", self._build(picks, rows)
 
     def _build(self, picks: Picks, rows: Any = slice(None)) -> Any:
-        table = self.maker.build(picks, self.maker.frames[0].index[rows])
-        return table.T if self.is_turned else table
+        return self.maker.build(picks, self.maker.frames[0].index[rows])
 
     def _is_a_key(self, j: int) -> bool:
         """A column that tells the sides apart may be how the function picks its training rows."""
@@ -86,7 +84,7 @@ def gives_training_rows_alone(watch: Watch, name: str, value: Any, location: Loc
     ours, has_others = np.flatnonzero(location.columns >= 0), (location.columns < 0).any()
     if not location.is_whole or (has_others and not isinstance(value, pd.DataFrame)):
         return False
-    bare = take_rows(value.T if location.is_turned else value, location.rows[: known.train_count])
+    bare = take_rows(value, location.rows[: known.train_count])
     if isinstance(bare, pd.DataFrame):
         bare = bare.iloc[:, ours[np.argsort(location.columns[ours])]]
-    return watch.serves_as_well(value, bare.T if location.is_turned else bare)
+    return watch.serves_as_well(value, bare)

@@ -7,12 +7,13 @@ import numpy as np
 
 from ..calling import Refused
 from ..experiment import ControlRun, Experiment
+from ..layout import held_out_dates
 from ..probes import Batch, relabelled
-from ..weighing import either_side_moved, later_rows, other_rows_moved, time_orders, try_labels
+from ..weighing import either_side_moved, later_rows, other_rows_moved, row_orders, try_labels
 
 
 def replace_labels(experiment: Experiment, real: ControlRun) -> None:
-    if experiment.y and not experiment.found("labels"):
+    if experiment.y:
         try_labels(experiment, relabelled(experiment.y, real.plan), real)
 
 
@@ -55,4 +56,5 @@ def only_looks_back(experiment: Experiment, real: ControlRun) -> bool:
                         return False
         return reached
 
-    return any(map(reaches_later_rows_alone, time_orders(experiment)))
+    dates = held_out_dates(experiment.x, experiment.layout)
+    return any(map(reaches_later_rows_alone, dates.values() or row_orders(experiment)))

@@ -2,61 +2,98 @@
 
 from contextlib import suppress
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from ..calling import Refused
 from ..containers import has_labels
 from ..experiment import ControlRun, Effect, Experiment
-from ..layout import evident_layout
-from ..outputs import Move, apart, cell_move, moved, moved_in_any_order, rows_moved
-from ..probes import WORDS, Batch, Plan, Probe, backdated, sets_apart
-from ..weighing import later_rows, other_rows_moved, time_orders, try_predictors
+from ..layout import held_out_dates
+from ..outputs import Move, apart, cell_move, moved, moved_between, moved_in_any_order, rows_moved
+from ..probes import WORDS, Batch, Plan, Probe, backdated, copied, sets_apart
+from ..reports import some
+from ..weighing import later_rows, other_rows_moved, row_orders, try_predictors
 
 COARSE = 20  # distinct rows of output
+SORTED = "No row of the output can be followed. Return the rows in the order in which they came."
+BY_DATES = (
+    "The order of the held-out rows matters, and they are not in the order of {}, so a row may "
+    "read later ones. Sort the rows by it, oldest first, and audit again. If it does not say when "
+    "a row happened, leave it out of X or turn it into an age."
+)
 
 
 def reverse_rows(experiment: Experiment) -> None:
     """The order must not matter, as it does to codes given by first appearance."""
-    if not experiment.keeps_order or not experiment.mirrored:
+    if not experiment.keeps_order:
         return
     forwards, backwards = experiment.mirrored
     a, b = forwards.result.valid, backwards.result.valid
     if a.values.shape != b.values.shape:
         return
-    half = len(a) // 2
-    differs = apart(a.values[:half], b.values[len(b) - half :], a.tolerance).any(axis=1)
-    if differs.any():
-        row = int(differs.argmax())
-        move = cell_move(a, row, b, len(b) - half + row, "held-out")
+    half = np.arange(len(a) // 2)
+    if move := moved_between(a, half, b, half + len(b) - len(half)):
         probe = Probe("reversing the order of a batch of held-out rows", backwards.plan)
         experiment.record("refit", Effect(move, probe, backwards.result, forwards))
 
 
 def change_later_rows(experiment: Experiment, real: ControlRun) -> None:
     """For leads, and for groups that added rows cannot join, such as those of a separate Series.
-    It is a refit if later held-out rows move earlier ones, in every sense of later."""
-    if experiment.found("predictors", "refit") or experiment.layout.group is not None:
+    Later rows must not move earlier ones. Dates say which are later, wherever there are any."""
+    x, layout = experiment.x, experiment.layout
+    if experiment.found("predictors", "refit") or layout.group is not None:
         return
-    x, columns = experiment.x, experiment.layout.free_columns(experiment.x)
-    rows = x.copies(x.valid)
+    for times in [x.columns[j].ranks[x.valid] for j in layout.times] or row_orders(experiment):
+        if not (found := _look_ahead(experiment, real, times, layout.free_columns(x))):
+            break
+    else:
+        assert found
+        return experiment.record("refit", found)
+    if names := dates_out_of_order(experiment):
+        experiment.findings.doubts.append(BY_DATES.format(some(names)))
 
-    def look_ahead(times: np.ndarray) -> Effect | None:
-        for changed, value in product(later_rows(times), ("high", "low")):
-            change = f"replacing {changed.sum():,} of the held-out rows with {WORDS[value]}"
-            # Gaps stay, for their number may steer an imputer's seeded draws.
-            picks = np.where(x.gaps(rows), rows, x.filled(rows, value, columns, changed))
-            after = experiment.attempt(probe := Probe(change, real.plan._replace(x=picks)))
-            move = after and other_rows_moved(experiment, real.result.valid, after.valid, changed)
-            if after and move:
-                return Effect(move, probe, after, real)
-        return None
 
-    for times in time_orders(experiment):
-        if not (found := look_ahead(times)):
-            return
-    assert found
-    experiment.record("refit", found)
+def dates_out_of_order(experiment: Experiment, direction: int = 1) -> list[Any]:
+    """Those in which rows read later ones (with −1, earlier ones), and sorting would matter."""
+    x, rows = experiment.x, experiment.x.copies(experiment.x.valid)
+    dates = held_out_dates(x, experiment.layout)
+    if any((np.diff(dates[x.names[j]]) > 0).all() for j in experiment.layout.times):
+        return []  # the rows are in the order of the date that splits them
+    undated = np.flatnonzero([name not in dates for name in x.names])
+    fillable = np.intersect1d(undated, [*x.with_gaps(), *x.of_family("continuous")])
+
+    def matters(times: np.ndarray) -> bool:
+        order, cuts = np.argsort(times, kind="stable"), later_rows(direction * times)
+        # A fill from a neighbouring row shows only where there is a gap.
+        for picks in rows, *(x.filled(rows, "gap", fillable, ~later) for later in cuts[:2]):
+            in_order = copied(x, experiment.y, x.valid[order])._replace(x=picks[:, order])
+            with suppress(Refused):
+                control = experiment.control(Plan(picks))
+                output = experiment.run(in_order._replace(any_time=True)).valid
+                if moved_in_any_order(control.result.valid, output, "held-out") and (
+                    len(output) != len(order)  # so that no row can be followed
+                    or _look_ahead(experiment, control, direction * times, undated, stay=True)
+                ):
+                    return True
+        return False
+
+    return [name for name, t in dates.items() if (t < np.fmax.accumulate(t)).any() and matters(t)]
+
+
+def _look_ahead(
+    experiment: Experiment, control: ControlRun, times: np.ndarray, columns: Any, stay: bool = False
+) -> Effect | None:
+    x, rows, before = experiment.x, control.plan.x, control.result.valid
+    assert rows is not None
+    for changed, value in product(later_rows(times), ("high", "low")):
+        change = f"replacing {changed.sum():,} of the held-out rows with {WORDS[value]}"
+        # Gaps stay, for their number may steer an imputer's seeded draws.
+        picks = np.where(x.gaps(rows), rows, x.filled(rows, value, columns, changed))
+        after = experiment.attempt(probe := Probe(change, control.plan._replace(x=picks)))
+        if after and (move := other_rows_moved(experiment, before, after.valid, changed, stay)):
+            return Effect(move, probe, after, control)
+    return None
 
 
 def change_a_row_of_the_same_time(experiment: Experiment) -> None:
@@ -90,35 +127,14 @@ def change_a_row_of_the_same_time(experiment: Experiment) -> None:
                     experiment.record("refit", effect)
 
 
-def split_the_batch(experiment: Experiment, batch: Batch, real: ControlRun) -> None:
-    """For output that is sorted and coarse, in which no row can be followed. Two batches must
-    then give together what they give apart."""
-    first = real.result.valid
-    layout = experiment.layout
-    if experiment.keeps_order or layout.group is not None or evident_layout(batch.x).times:
+def require_rows_to_follow(experiment: Experiment, more: ControlRun, real: ControlRun) -> None:
+    """Output that is sorted, coarse and unlabelled could hide any move of a row."""
+    (train, few), many = real.result, more.result.valid
+    if experiment.keeps_order or many.is_labelled or len(many) == len(few):
         return
-    for value in "just above", "low":
-        if experiment.found("predictors", "refit"):
-            return
-        probe = batch.fill(value, experiment.x.every_column)
-        assert probe.plan.x is not None
-        x = layout.imposed(batch.x, probe.plan.x)[:, batch.kept :]
-        y = None if batch.y is None else batch.y[:, batch.kept :]
-        with suppress(Refused):
-            after = experiment.run(probe.plan)
-            whole = after.valid
-            looks_back = not moved(first, whole, "held-out", len(first))
-            if looks_back or len(np.unique(np.nan_to_num(whole.values), axis=0)) > COARSE:
-                return
-            second = experiment.run(Plan(x, y, any_time=True)).valid
-            if len(whole) != len(first) + len(second) or not whole.names.equals(second.names):
-                return
-            separate = np.nansum(np.vstack([first.values, second.values]), axis=0)
-            together = np.nansum(whole.values, axis=0)
-            for j in np.flatnonzero(apart(separate, together, whole.tolerance * len(whole)))[:1]:
-                move = Move(f"the sum of held-out column {j}", separate[j], together[j])
-                probe = probe.remarking(", rather than handing those over on their own,")
-                experiment.record("refit", Effect(move, probe, after, real))
+    distinct = len(np.unique(np.nan_to_num(train.values), axis=0))
+    if distinct <= min(COARSE, len(train) / 2) and moved(few, many, "held-out", len(few)):
+        experiment.findings.doubts.append(SORTED)
 
 
 def count_rows(experiment: Experiment, batch: Batch, more: ControlRun, real: ControlRun) -> None:
@@ -143,13 +159,11 @@ def count_rows(experiment: Experiment, batch: Batch, more: ControlRun, real: Con
         experiment.record("refit", Effect(move, probe, more.result, real))
 
 
-def move_row_labels(
-    experiment: Experiment, batch: Batch, more: ControlRun, real: ControlRun
-) -> None:
+def move_row_labels(experiment: Experiment, more: ControlRun, real: ControlRun) -> None:
     """For what is learned from the index, such as the last date in it."""
     if has_labels(experiment.sides.X_valid) and experiment.accepts_new_labels:
         change = "giving added held-out rows much later row labels"
-        probe = Probe(change, more.plan._replace(skipped_labels=100_000), batch.kept)
+        probe = Probe(change, more.plan._replace(skipped_labels=100_000), len(experiment.x.valid))
         try_predictors(experiment, probe, more, real.result.valid)
 
 

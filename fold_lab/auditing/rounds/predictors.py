@@ -24,7 +24,7 @@ def replace_rows(experiment: Experiment) -> ControlRun:
 
 def add_rows(experiment: Experiment, batch: Batch, control: ControlRun, real: ControlRun) -> None:
     alone = real.result.valid
-    _note_the_effect_of_mere_copies(experiment, real, control)
+    _weigh_mere_copies(experiment, real, control)
     try_predictors(experiment, batch.copies(), control, alone)
     try_predictors(experiment, batch.shuffled()[0], control, alone)
     parts = experiment.x.parts()
@@ -45,10 +45,8 @@ def add_many_rows(experiment: Experiment, real: ControlRun) -> None:
     batch = added_rows(experiment.x, experiment.y, times=20, max_cells=1_000_000)
     with suppress(Refused):
         control = experiment.control(batch.plan())
-        try_predictors(experiment, batch.copies(), control, real.result.valid)
-        for probe in _fills(experiment, batch, ["gap", "commonest"]):
-            try_predictors(experiment, probe, control, real.result.valid)
-        for probe in _fills(experiment, batch, ["gap"], experiment.x.with_gaps()):
+        more_gaps = _fills(experiment, batch, ["gap"], experiment.x.with_gaps())
+        for probe in batch.copies(), *_fills(experiment, batch, ["gap", "commonest"]), *more_gaps:
             try_predictors(experiment, probe, control, real.result.valid)
 
 
@@ -73,6 +71,8 @@ def add_variety_to_equal_rows(experiment: Experiment) -> None:
     The real held-out rows may have them all, and then adding rows shows nothing."""
     x = experiment.x
     coarse = np.setdiff1d(experiment.layout.free_columns(x), x.of_family("continuous"))
+    if experiment.layout.group is not None:  # a patient's visits would all fall on one date
+        coarse = coarse[[not x.columns[j].holds_dates for j in coarse]]
     for value in ("last", "first") if len(coarse) else ():
         batch = added_rows(x, experiment.y, kept=x.filled(x.copies(x.valid), value, coarse))
         remark = f", after rows that all have the {value} category,"
@@ -135,9 +135,7 @@ def _watch_kept_rows(
     return True
 
 
-def _note_the_effect_of_mere_copies(
-    experiment: Experiment, real: ControlRun, more: ControlRun
-) -> None:
+def _weigh_mere_copies(experiment: Experiment, real: ControlRun, more: ControlRun) -> None:
     findings = experiment.findings
     if move := moved_in_any_order(real.result.train, more.result.train, "training"):
         findings.doubts.append(
