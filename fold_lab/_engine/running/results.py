@@ -73,14 +73,18 @@ class CrossValidation(Displayed):
         made = self.fold_predictions
         if made is None:
             return None
-        repeats = np.bincount(np.concatenate([split.valid for split in self.splits])).max()
+        rows = np.concatenate([split.valid for split in self.splits])
+        repeats = np.bincount(rows).max()
         shape = (*made.shape[:-1], repeats, self.row_count)
         result = np.full(shape, np.nan if made.dtype.kind in "biuf" else None)
+        if repeats == 1:
+            result[..., 0, rows] = made
+            return result[..., 0, :]
         times_seen = np.zeros(self.row_count, dtype=int)
         for split, predictions in zip(self.splits, self._of_each_fold, strict=True):
             result[..., times_seen[split.valid], split.valid] = predictions
             times_seen[split.valid] += 1
-        return result if repeats > 1 else result[..., 0, :]
+        return result
 
     @property
     def folds(self) -> Sequence[FoldResult]:
