@@ -1,6 +1,6 @@
 """A scene says what to draw at every position of its point. It holds no widget."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
@@ -281,16 +281,16 @@ class FoldScene(Scene):
         return working(runs)
 
     def panels(self) -> list[Panel]:
-        return self.side_by_side(self.height)
+        return self.side_by_side(self.height, self.draw)
 
     def draw(self, panel: Panel, done: Run) -> None:
         raise NotImplementedError
 
-    def side_by_side(self, height: float) -> list[Panel]:
+    def side_by_side(self, height: float, draw: Callable[[Panel, Run], None]) -> list[Panel]:
         panels = [self.side_panel(side, height) for side in self.sides]
         for side, panel in zip(self.sides, panels, strict=True):
             if side in self.runs:
-                self.draw(panel, self.runs[side])
+                draw(panel, self.runs[side])
             else:
                 panel.text(panel.width / 2, TOP + 70, "There are too few validation values")
                 panel.text(panel.width / 2, TOP + 90, "to fit this step on them alone.")

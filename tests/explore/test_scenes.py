@@ -156,7 +156,7 @@ class Rate(FoldScene):
     steps = (fl.Standardize(), fl.Ridge())
 
     def panels(self):
-        return self.side_by_side(200)
+        return self.side_by_side(200, self.draw)
 
     def draw(self, panel, run):
         t = self.axes[0].floats

@@ -62,7 +62,7 @@ class Blocks(FoldScene):
         return {"weights": pick(question, choices, effect_of(*weights) + 1, why)}
 
     def panels(self) -> list[Panel]:
-        return self.side_by_side(BOTTOM + 48 + BAR * len(self.blocks))
+        return self.side_by_side(BOTTOM + 48 + BAR * len(self.blocks), self.draw)
 
     def box(self, done: Run, block: int) -> tuple[float, float]:
         """The stretch of a block's first column that is mapped to −1 … 1."""

@@ -58,7 +58,7 @@ class Imputation(FoldScene):
         }
 
     def panels(self) -> list[Panel]:
-        return self.side_by_side(FIRST + LANE * len(self.values) + 48)
+        return self.side_by_side(FIRST + LANE * len(self.values) + 48, self.draw)
 
     def draw(self, panel: Panel, done: Run) -> None:
         x = scale_over([self.axes[0].floats], 150, WIDTH - 22, margin=0)

@@ -143,7 +143,7 @@ class RidgeScene(FoldScene):
         return Panel(ROLES[side], title, self.subtitle.format(SEEN[side]), height, self.width)
 
     def panels(self) -> list[Panel]:
-        fits = self.side_by_side(BOTTOM + 42)
+        fits = self.side_by_side(BOTTOM + 42, self.draw)
         return fits[:2] if self.brief else [*fits, self.error_curves()]
 
     def draw(self, panel: Panel, done: Run) -> None:
