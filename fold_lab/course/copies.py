@@ -66,11 +66,8 @@ def fresh(lesson: Path, links: dict[str, str], theirs: list[Path]) -> Any:
         if "hide-input" in cell.metadata.get("tags", []):
             cell.metadata.jupyter = {"source_hidden": True}
     for path in theirs:
-        notebook.cells[
-            0
-        ].source += (
-            f"\n\n*This lesson is newer than the one that you changed, [{path.name}]({path.name}).*"
-        )
+        news = f"This lesson is newer than the one that you changed, [{path.name}]({path.name})."
+        notebook.cells[0].source += f"\n\n*{news}*"
     stamp = {"lesson": began_as, "cells": _cells(notebook), "marks": fingerprint(_marks(notebook))}
     notebook.metadata.fold_lab = stamp | {"edition": fingerprint(stamp, _code())}
     return nbformat.from_dict(notebook)

@@ -16,8 +16,9 @@ WATCHED = 10  # rows before the cut
 
 
 def require_no_look_ahead(step: Any, apply: Callable[..., Any], valid: Table, output: Any) -> None:
-    order = _in_order_of_time(as_column(as_pandas(valid.x)))
-    for cut in _cuts(valid, order):
+    x = as_column(as_pandas(valid.x))
+    order = _in_order_of_time(x)
+    for cut in _cuts(x, order):
         kept, watched, looks_ahead = np.sort(order[:cut]), order[:cut][-WATCHED:], False
         before = _numbers(output, watched)
         with suppress(Exception):  # a step may need more rows than that, which shows nothing
@@ -40,14 +41,13 @@ def _in_order_of_time(x: Any) -> Array:
     return dates[0].argsort(kind="stable") if len(dates) == 1 else np.arange(x.shape[0])
 
 
-def _cuts(valid: Table, order: Array) -> set[int]:
+def _cuts(x: Any, order: Array) -> set[int]:
     """In the middle, and just after the first gap, which may have been filled from later rows."""
-    cuts = {valid.row_count // 2}
-    if not hasattr(valid.x, "toarray"):
-        x = as_column(as_pandas(valid.x))
+    cuts = {len(order) // 2}
+    if not hasattr(x, "toarray"):
         missing = x.isna().to_numpy() if hasattr(x, "isna") else (x != x)
         cuts.add(int(np.any(missing, axis=1)[order].argmax()) + 1)
-    return cuts - {0, valid.row_count}
+    return cuts - {0, len(order)}
 
 
 def _differ(a: Array, b: Array) -> bool:
