@@ -41,6 +41,17 @@ def show(lab, page):
     return show
 
 
+def test_on_a_phone_the_columns_of_a_working_fit(show, page):
+    show("explore.ridge()", "fl.compare([fl.Standardize(), fl.Ridge()], fl.examples.ridge())")
+    output, size = page.locator(".jp-OutputArea-output:has(mjx-container)"), page.viewport_size
+    page.set_viewport_size({"width": 375, "height": 3000})
+    try:
+        expect(output.locator("td").last).to_have_css("display", "block")
+        assert output.evaluate("output => output.scrollWidth <= output.clientWidth")
+    finally:
+        page.set_viewport_size(size)
+
+
 def test_dragging_saving_and_a_theme_that_changes_in_the_background(lab, show, page, violations):
     stage = show(
         "explore.scaling()",
