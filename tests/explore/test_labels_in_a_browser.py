@@ -1,7 +1,7 @@
 """The pictures of whole data sets, in a browser: they drag, and no label lies on another."""
 
 import pytest
-from stage_checks import drag, faults
+from stage_checks import drag, faults, marks
 
 import fold_lab as fl
 from fold_lab import explore, simulations
@@ -38,3 +38,12 @@ def test_a_drag_moves_the_picture_and_no_labels_overlap(name, page, tmp_path):
     assert not faults(shown)
     grip.press("End")
     assert not faults(shown)
+
+
+def test_near_the_y_axis_the_held_out_points_label_stands_beside_it(page, tmp_path):
+    page.goto(explore.ridge(intercept="fit", at=-2).save(tmp_path / "page.html").as_uri())
+    page.wait_for_function("document.querySelector('.fl-stage')?.explorer")
+    drawn = marks(page.locator(".fl-stage"), "leaked")
+    (label,) = (mark for mark in drawn if mark["text"] == "held out: drag it")
+    (halo,) = (mark for mark in drawn if mark["tag"] == "ellipse")
+    assert label["at"][0] > halo["at"][0] + 50  # so clear of the axis and of the dashed line

@@ -160,7 +160,7 @@ class RidgeScene(FoldScene):
         self.draw_validation_rows(panel, x(self.valid[..., 0]), up[n:], x)
         prediction = self.prediction(done)
         panel.target("prediction", prediction, y, LEFT, x.end, vertical=True)
-        panel.label_handle(side="left")
+        panel.label_handle(side="right")
         dragged = x(self.axes[0].floats)
         panel.label(dragged, y(prediction), "prediction", colour=panel.role, side="below")
         panel.label(across[0], up[0], "training")
