@@ -79,6 +79,7 @@ def as_values(
             break
     taken = layouts[max(layouts)]
     values = sorted(taken)
+    taken |= {slip.value: slip for slip in slips}  # a decoy may have landed on a slip
     return {text: taken[x] for text, x in zip(_alike(values), values, strict=True)}
 
 

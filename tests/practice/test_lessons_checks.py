@@ -21,6 +21,12 @@ def test_the_checks_have_the_courses_answers():
     assert CHECKS["multi_omics"][0].answer == sp.Rational(1, 2)
 
 
+def test_a_choice_that_a_slip_leads_to_names_the_slip():
+    question = CHECKS["pca"][0]
+    (letter,) = (letter for letter, text in question.lettered.items() if text == "4.00")
+    assert "uses the training centre" in question.mark(letter).feedback
+
+
 def test_the_penalty_that_a_leaked_scaler_amounts_to():
     x, y = np.array([[0], [6], [12]]), [1, 5]
     leaked, local = (StandardScaler().fit(seen).transform(x) for seen in (x, x[:2]))
