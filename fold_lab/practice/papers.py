@@ -7,6 +7,7 @@ from typing import Any
 
 from .catalogue import KINDS, TOPICS, Style, Topics, kinds_in, problem
 from .dice import Dice, whole
+from .kinds.statements import SUBJECTS
 from .problems import Problem
 
 MAX_COUNT = 100
@@ -21,6 +22,7 @@ COVERS = {
     "srm": "This paper goes beyond the lessons, to bias and variance, the lasso by hand, partial "
     "least squares, nearest neighbours and out-of-bag error.",
 }
+ALWAYS = "prcomp_output"  # takes the first place that it fits
 # A "course" or "srm" paper goes round this list of (style, leakage).
 MAKE_UP: list[tuple[Style, bool]] = [
     ("worked example", True),
@@ -72,7 +74,9 @@ def papers(count: int, topics: Topics, seed: int, versions: int) -> list[list[Pr
                 )
             asked, spent = set(), set()  # a single paper may go round again
         if (kind := next(dealt)) not in spent:
-            slot = [_fresh(kind, asked, Dice(seed, len(slots), v)) for v in range(versions)]
+            opening = kind in SUBJECTS and not any(slot[0].kind in SUBJECTS for slot in slots)
+            form = "NOT true" if opening and versions == 1 else ""  # versions would run out of them
+            slot = [_fresh(kind, asked, Dice(seed, len(slots), v), form) for v in range(versions)]
             if all(slot):
                 slots.append(slot)
             else:
@@ -85,17 +89,17 @@ def _made_up(kinds: list[str], dice: Dice) -> Iterator[str]:
     by_kind, by_topic = Counter[str](), Counter[str]()
     for wanted in cycle(MAKE_UP):
         fitting = [k for k in dice.shuffled(kinds) if (KINDS[k].style, KINDS[k].leakage) == wanted]
-        name = min(fitting, key=lambda k: (by_kind[k], by_topic[KINDS[k].topic]))
+        name = min(fitting, key=lambda k: (by_kind[k], k != ALWAYS, by_topic[KINDS[k].topic]))
         by_kind[name] += 1
         by_topic[KINDS[name].topic] += 1
         yield name
 
 
-def _fresh(kind: str, asked: set[str], dice: Dice) -> Problem | None:
-    """A problem that repeats nothing in `asked`, to which it is then added."""
+def _fresh(kind: str, asked: set[str], dice: Dice, form: str) -> Problem | None:
+    """A problem in this form that repeats nothing in `asked`, to which it is then added."""
     for _ in range(MAX_REDRAWS):
         drawn = problem(kind, dice.between(0, 999_999))
-        if asked.isdisjoint(_content(drawn)):
+        if form in drawn.question and asked.isdisjoint(_content(drawn)):
             asked.update(_content(drawn))
             return drawn
     return None

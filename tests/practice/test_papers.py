@@ -31,8 +31,8 @@ def test_a_default_paper_tests_the_course(default_papers):
 
 
 @pytest.mark.parametrize("form", ["NOT true", "Importance of components"])
-def test_most_default_papers_have_the_exams_other_forms(default_papers, form):
-    assert sum(form in repr(sitting) for sitting in default_papers) >= 6
+def test_every_default_paper_has_the_exams_other_forms(default_papers, form):
+    assert all(form in repr(sitting) for sitting in default_papers)
 
 
 def test_the_shortest_paper_is_a_worked_example():
