@@ -99,7 +99,7 @@ CLAIMS = {
     "With enough noise": lambda _, right: (right[1][right[0] >= 2000] <= 10).all(),
     "Each turn fits its own": None,
     "In the turn that holds": lambda left, _: [*map(moves, left)] == [True, True, False],
-    "Each small square": None,
+    "Each square": None,
     "With more candidates": lambda left, right: (
         (np.diff(left[1]) <= 0).all() and (abs(right[0] - 50) < 4).all()
     ),
@@ -123,7 +123,7 @@ def test_every_caption_holds_at_every_position(slides):
 
 def test_the_notes_on_where_a_leak_flatters(slides):
     by_title = {slide.title: slide for slide in slides}
-    ridge = by_title["A leak can change the score"]
+    ridge = by_title["A leak can change the error"]
     (x,) = [click.does[1] for click in ridge.clicks if "so the leak flatters" in click.note]
     local, leaked = readouts(ridge.stage)
     assert (leaked[2] < local[2])[ridge.stage.scene.axes[0].floats == x].tolist() == [True]
