@@ -17,7 +17,7 @@ from ..steps.impute import Impute
 from ..steps.scale import Standardize
 from .calculator import in_floats
 from .marking import Wrong
-from .wording import SD, in_words
+from .wording import DIVISOR, in_words
 
 Solver = Callable[[Sequence[Step], FitOn], Any]
 
@@ -86,7 +86,7 @@ def _mistaken(step: Step) -> Iterator[tuple[str, str, Step]]:
         yield "counting each missing value as a zero, or counting it in n", "M9", GapsAsZero()
     if isinstance(step, Standardize | BlockWeights):
         other = 1 - step.ddof
-        how = f"dividing the sum of squares by {SD[other].divisor}, not {SD[step.ddof].divisor}"
+        how = f"dividing the sum of squares by {DIVISOR[other]}, not {DIVISOR[step.ddof]}"
         yield how, "M8", replace(step, ddof=other)
         by_variance = ScaleByVariance if isinstance(step, Standardize) else WeightByVariance
         yield "dividing by the variance, not its square root", "M10", by_variance(**vars(step))

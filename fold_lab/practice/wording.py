@@ -2,31 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from math import isnan
-from typing import Any, NamedTuple
+from typing import Any
 
 from .._engine.working.sheet import Row, Sheet
 from ..fold import Fold
 from .calculator import shown
 
-
-class Convention(NamedTuple):
-    name: str
-    divisor: str
-
-
-SD = (Convention("population", "n"), Convention("sample", "n − 1"))  # by ddof
+CONVENTION = ("population", "sample")  # by ddof
+DIVISOR = ("n", "n − 1")
 PREDICTORS = ("vehicle age", "years licensed", "policy tenure", "commuting distance", "roof age")
 BOOKS = ("motor", "home", "commercial property", "travel", "marine cargo", "pet")
 ONE_TURN = "One turn of cross-validation has these"
 NO_LEAK = "Follow correct cross-validation practice."
-SIGN = (
-    "A direction has length 1. Its entry of largest absolute value is positive "
-    "(the first entry, if they tie)."
-)
+SIGN = "Take the loading that is larger in size to be positive."
 
 
 def sd(ddof: int) -> str:
-    return f"the {SD[ddof].name} standard deviation (divisor {SD[ddof].divisor})"
+    return f"the {CONVENTION[ddof]} standard deviation (divisor {DIVISOR[ddof]})"
 
 
 def cell(value: Any) -> str:

@@ -79,6 +79,12 @@ def test_versions_ask_alike_and_share_nothing(seed):
     assert homework(seed, 1)[0].name == versions[0].name  # so one more can be added later
 
 
+def test_the_homework_names_no_method_that_the_class_leaves_out():
+    for seed in range(3):
+        for version in homework(seed, MOST_VERSIONS):
+            assert not re.search("lasso|PLS|PCR|bootstrap", repr(version.problems))
+
+
 def test_a_second_run_loses_nothing_even_if_the_key_was_put_away(folder, tmp_path, capsys):
     before, key = contents(folder), folder / "key.html"
     with pytest.raises(SystemExit):

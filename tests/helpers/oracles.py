@@ -79,11 +79,14 @@ class Reader:
         return model.predict(scaler.transform(self.valid[:, :-1]))[0]
 
     def pca(self, rows):
-        assert "largest absolute value is positive (the first entry, if they tie)" in self.text
         fitted = PCA(2).fit(rows)
         assert self.leak or fitted.explained_variance_ratio_[0] > 0.5 + 1e-6
         first = fitted.components_[0]
-        first *= np.sign(first[np.abs(first).round(9).argmax()])
+        if "loading of x1 to be positive" in self.text:
+            first *= np.sign(first[0])
+        else:
+            assert "larger in size to be positive" in self.text and np.ptp(np.abs(first)) > 1e-6
+            first *= np.sign(first[np.abs(first).argmax()])
         return fitted
 
 

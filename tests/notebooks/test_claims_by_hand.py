@@ -1,5 +1,6 @@
 """The arithmetic that lessons 01 to 06 do in their prose, checked by other means."""
 
+import re
 from itertools import permutations
 
 import numpy as np
@@ -91,6 +92,8 @@ def test_the_leak_takes_either_sign_over_the_deals_of_six_cars():
     names = {}
     exec(next(cell.source for cell in cells("05", "code") if cell.source.startswith("X =")), names)
     X, y = np.array([*names["X"].values()], float).T, np.array(names["y"])
+    table = re.findall(r"^\| \d \| (.*) \|$", prose("05").replace("*gap*", "nan"), re.MULTILINE)
+    np.testing.assert_equal(np.loadtxt(table, delimiter="|"), np.column_stack([X, y]))
 
     def error(valid, leak):
         train = np.setdiff1d(range(6), valid)

@@ -351,7 +351,7 @@ def test_released_names_still_work():
 def test_a_kind_and_a_seed_name_one_problem_everywhere():
     """Teachers keep seeds, so change this digest only on purpose."""
     text = "".join(repr(problem) for kind in sorted(practice.KINDS) for problem in problems(kind))
-    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "19fef8c0bf2a"
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == "86e5fb4dec70"
 
 
 def test_problems_need_no_heavy_imports():

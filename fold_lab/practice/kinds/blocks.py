@@ -11,7 +11,7 @@ from ..dice import Dice
 from ..mistakes import Slip, Wanted, leak, on_fold, wrong_answers
 from ..problems import Draft, Explorer
 from ..sources import Source
-from ..wording import NO_LEAK, SD, fold_table
+from ..wording import CONVENTION, DIVISOR, NO_LEAK, fold_table
 
 BLOCKS = {"A": ["a"], "B": ["b1", "b2"]}
 
@@ -24,7 +24,7 @@ def _ask(fold: Fold, step: BlockWeights, wanted: Wanted) -> Draft:
             "Block A is the feature a, and block B is the features b1 and b2.",
             fold_table(fold),
             "Each feature is centred, then multiplied by its block's weight, 1/√v. Here v is the "
-            f"{step.rule} of the {SD[step.ddof].name} variances (divisor {SD[step.ddof].divisor}) "
+            f"{step.rule} of the {CONVENTION[step.ddof]} variances (divisor {DIVISOR[step.ddof]}) "
             f"of the block's features. {NO_LEAK}",
             f"Calculate {wanted.words}.",
         ],

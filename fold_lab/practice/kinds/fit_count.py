@@ -58,7 +58,6 @@ def model_count(dice: Dice) -> Draft:
 def fit_count(dice: Dice) -> Draft:
     outer, inner = dice.pick([3, 4, 5, 6, 8, 10]), dice.pick([3, 4, 5, 10])
     penalties, deployed = dice.between(2, 6), dice.pick([False, True])
-    model = dice.pick(["ridge", "lasso"])
     trials = inner * penalties
     searches, counted, last = outer, "one for each outer training set", ""
     if deployed:
@@ -67,7 +66,7 @@ def fit_count(dice: Dice) -> Draft:
     answer = Fraction(searches * (trials + 1))
     return Draft(
         prompt=[
-            f"A pricing pipeline standardises the predictors and then fits a {model} regression. "
+            "A pricing pipeline standardises the predictors and then fits a ridge regression. "
             f"It is assessed by nested cross-validation with {outer} outer folds.",
             f"On each outer training set, {inner}-fold cross-validation compares {penalties} "
             "values of λ, and the pipeline is then refitted on that whole set with the best "

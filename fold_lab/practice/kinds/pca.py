@@ -16,7 +16,7 @@ from ..marking import Wrong
 from ..mistakes import Slip, Wanted, first_value, leak, on_fold, refit, wrong_answers
 from ..problems import Draft, Explorer, Unsuitable
 from ..sources import Source
-from ..wording import NO_LEAK, ONE_TURN, SD, SIGN, fold_table, sd
+from ..wording import DIVISOR, NO_LEAK, ONE_TURN, SIGN, fold_table, sd
 
 UNSCALED = "PCA is run on the two predictors, centred but not scaled."
 BY_HAND = (
@@ -44,7 +44,7 @@ def _ask(fold: Fold, ddof: int, wanted: Wanted, slips: list[Wrong]) -> Draft:
         prompt=[
             f"{ONE_TURN} observations.",
             fold_table(fold),
-            f"{UNSCALED} Covariances have divisor {SD[ddof].divisor}. {SIGN} {NO_LEAK}",
+            f"{UNSCALED} Covariances have divisor {DIVISOR[ddof]}. {SIGN} {NO_LEAK}",
             f"Calculate {wanted.words}.",
         ],
         answer=wanted.measure(local),
@@ -81,7 +81,7 @@ def pca_direction(dice: Dice) -> Draft:
     first, second = _both_components(fold, ddof).fitted[0].directions
     slips = [
         Wrong(first[1 - j], f"That is the loading of x{2 - j}."),
-        Wrong(-first[j], "That has the wrong sign: the largest entry is to be positive."),
+        Wrong(-first[j], "That has the wrong sign: the larger loading is to be positive."),
         Wrong(first[j] ** 2, "That is the loading squared."),
         Wrong(second[j], "That belongs to the second component. Take the larger eigenvalue."),
     ]
@@ -134,7 +134,7 @@ def scale_then_pca(dice: Dice) -> Draft:
             f"{ONE_TURN} observations.",
             fold_table(fold),
             f"Each predictor is standardised with {sd(ddof)}, and PCA is run on the result. "
-            f"{SIGN} {NO_LEAK}",
+            f"Take the loading of x1 to be positive. {NO_LEAK}",
             "Calculate the validation score on the first principal component.",
         ],
         answer=first_value(local),
