@@ -15,17 +15,16 @@ The package is part of the lesson. Read it in this order:
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-import sympy  # noqa: F401  (it loads sooner here than at the end of a long chain of imports)
+import sympy  # it loads sooner here than at the end of a long chain of imports
 
 from . import datasets, examples
 from ._engine.inputs.forward import forward_in_time
-from ._engine.running.leak import measure_leak
+from ._engine.measuring.leak import measure_leak
 from ._engine.running.resampling import cross_validate
-from ._engine.working import tables  # noqa: F401  (it teaches results to display)
+from ._engine.working import tables  # it teaches results to display
 from ._engine.working.runs import working
 from .fold import Fold
 from .procedure import compare, run
-from .show import leak_size  # noqa: F401  (likewise)
 from .steps.base import Step
 from .steps.blocks import BlockWeights
 from .steps.group_mean import GroupMean
@@ -42,38 +41,14 @@ from .tuning import Tune
 if TYPE_CHECKING:
     from .auditing.api import assert_no_leak, audit, check_split
 
-__all__ = [
-    "PCA",
-    "BestPredictors",
-    "BlockWeights",
-    "Fold",
-    "GroupMean",
-    "Impute",
-    "Log",
-    "MinMax",
-    "Reference",
-    "Ridge",
-    "Standardize",
-    "Step",
-    "Tune",
-    "Winsorize",
-    "assert_no_leak",
-    "audit",
-    "check_split",
-    "compare",
-    "cross_validate",
-    "datasets",
-    "examples",
-    "forward_in_time",
-    "measure_leak",
-    "run",
-    "working",
-]
+_AUDITS = ("assert_no_leak", "audit", "check_split")
+__all__ = [name for name, x in dict(vars()).items() if "fold_lab" in getattr(x, "__module__", "")]
+__all__ += ["datasets", "examples", *_AUDITS]
 
 
 def __getattr__(name: str) -> Any:
     """What is built on the package loads on first use."""
-    if name in ("assert_no_leak", "audit", "check_split"):
+    if name in _AUDITS:
         return getattr(import_module(f"{__name__}.auditing.api"), name)
     if name in ("explore", "practice", "simulations"):
         return import_module(f"{__name__}.{name}")

@@ -3,8 +3,7 @@
 from typing import Any
 
 from ._engine.inputs.describing import Displayed
-from ._engine.inputs.sides import read_sides, response_name, sides_as_given
-from ._engine.inputs.table import Table
+from ._engine.inputs.sides import read_sides, response_name
 
 
 class Fold(Displayed):
@@ -21,19 +20,10 @@ class Fold(Displayed):
     def __init__(
         self, train: Any, valid: Any, y_train: Any = None, y_valid: Any = None, exact: bool = True
     ) -> None:
-        self.training, self.validation = read_sides(train, valid, y_train, y_valid, exact)
-        self.as_given = sides_as_given(train, valid, y_train, y_valid)  # for scikit-learn
+        sides, self.as_given = read_sides(train, valid, y_train, y_valid, exact)
+        self.training, self.validation = sides
         self.train, self.y_train = self.training.x, self.training.y
         self.valid, self.y_valid = self.validation.x, self.validation.y
+        self.columns: Any = self.training.columns
+        self.exact = self.training.exact
         self.response = response_name(y_train)
-
-    @property
-    def columns(self) -> Any:
-        return self.training.columns
-
-    @property
-    def exact(self) -> bool:
-        return self.training.exact
-
-    def in_floats(self) -> tuple[Table, Table]:
-        return self.training.in_floats(), self.validation.in_floats()

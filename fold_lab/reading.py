@@ -10,6 +10,7 @@ atom    = number | ( sum ) | √ atom
 import re
 import unicodedata
 from fractions import Fraction
+from itertools import accumulate
 
 import sympy as sp
 
@@ -75,6 +76,8 @@ def _tokens(text: str) -> list[str]:
         raise ValueError(f"The box is empty. {EXAMPLES}")
     if tokens.count("√") + tokens.count("^") > MAX_ROOTS:
         raise ValueError(f"That has over {MAX_ROOTS} roots and powers. Work some of them out.")
+    if max(accumulate((token == "(") - (token == ")") for token in tokens)) > MAX_DEPTH:
+        raise ValueError(f"The brackets are over {MAX_DEPTH} deep. Work some of them out.")
     return tokens
 
 
@@ -93,7 +96,7 @@ class _Parser:
     """One method for each rule of the grammar. Each takes its tokens off the front."""
 
     def __init__(self, tokens: list[str]) -> None:
-        self.tokens, self.depth = tokens, 0
+        self.tokens = tokens
 
     def at(self, *signs: str) -> bool:
         return bool(self.tokens) and self.tokens[0] in signs
@@ -141,15 +144,11 @@ class _Parser:
             raise ValueError("That stops short. Finish it with a number.")
         if not self.take("("):
             return _checked(_literal(self.tokens.pop(0)))
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise ValueError(f"The brackets are over {MAX_DEPTH} deep. Work some of them out.")
         inside = self.sum()
         if not self.tokens:
             raise ValueError("A bracket is left open. Close it with ).")
         if not self.take(")"):
             raise _unexpected(self.tokens[0])
-        self.depth -= 1
         return inside
 
 

@@ -8,10 +8,12 @@ from ._engine.inputs.options import require_count, require_number
 from ._engine.inputs.splits import deal
 from ._engine.numbers.arithmetic import Array
 from ._engine.running.resampling import cross_validate
-from ._engine.screening import errors_on, read_counts
 from .fold import Fold
 from .procedure import run
 from .steps.ridge import Ridge
+from .steps.select import sums_about_means
+
+KEPT, FOLDS, MOST_PREDICTORS = 100, 5, 20_000
 
 
 class Estimate(NamedTuple):
@@ -79,12 +81,41 @@ def selection_on_noise(predictors: Any = 5000, sets: int = 50, seed: int = 0) ->
     >>> bool(leaked < 0.1 < 0.4 < local)
     True
     """
-    counts = read_counts(predictors)
+    counts = np.atleast_1d(predictors).tolist()
+    if not all(isinstance(count, int) and KEPT <= count <= MOST_PREDICTORS for count in counts):
+        raise ValueError(f"predictors is {predictors!r}. Use {KEPT} to {MOST_PREDICTORS:,}.")
     require_count("sets", sets)
     random = np.random.default_rng(seed)
     tables = (pure_noise(1, p=max(counts), seed=random) for _ in range(sets))
-    local, leaked = np.mean([errors_on(X[0], y[0], counts) for X, y in tables], axis=0)
+    local, leaked = np.mean([_errors_on(X[0], y[0], counts) for X, y in tables], axis=0)
     return (local, leaked) if np.ndim(predictors) else (float(local[0]), float(leaked[0]))
+
+
+def selections(x: Array, y: Array, counts: Any) -> Array:
+    """For each count, the places of the KEPT highest correlations among that many columns."""
+    xy, xx, yy = sums_about_means(x, 1.0 * y)
+    r = xy / np.sqrt(xx * yy)
+    return np.array([r[:count].argpartition(-KEPT)[-KEPT:] for count in counts])
+
+
+def _errors_on(x: Array, y: Array, counts: Any) -> Array:
+    """The fold-local and the leaked share misclassified in one data set, for each count."""
+    leaked = squared_distances(x, selections(x, y, counts))
+    wrong = []
+    for split in deal(len(y), FOLDS):
+        train, valid = split.train, split.valid
+        local = squared_distances(x, selections(x[train], y[train], counts))
+        nearest = np.array([local, leaked])[..., valid[:, None], train].argmin(axis=-1)
+        wrong.append(y[train][nearest] != y[valid])
+    return np.mean(wrong, axis=(0, -1))
+
+
+def squared_distances(x: Array, kept: Array) -> Array:
+    """Between each pair of rows, over each selection of columns."""
+    columns = x.T[kept]
+    products = columns.mT @ columns
+    lengths = products.diagonal(axis1=-2, axis2=-1)
+    return lengths[..., None] + lengths[..., None, :] - 2 * products
 
 
 def best_of_many_lines(X: Array, y: Array, n: int) -> dict[str, Array]:
@@ -109,7 +140,7 @@ def best_of_many_lines(X: Array, y: Array, n: int) -> dict[str, Array]:
         return np.min(scores, axis=0), np.array(test_errors)[winners, np.arange(len(y))]
 
     score, test_error = search(rows[:n], rows[n:])
-    nested = [search(outer.train, outer.valid)[1] for outer in deal(n, 5)]
+    nested = [search(outer.train, outer.valid)[1] for outer in deal(n, FOLDS)]
     return {
         "winner's score": score,
         "nested estimate": np.mean(nested, axis=0),

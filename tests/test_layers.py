@@ -20,7 +20,8 @@ SOURCES = {
 ORDER = [
     *["_engine.__init__", "_engine.numbers", "summaries", "_engine.inputs", "fold"],
     *["_engine.fitting", "steps", "procedure", "loop", "_engine.running", "tuning"],
-    *["_engine.working", "_engine.screening", "datasets", "examples", "simulations", "reading"],
+    *["_engine.working", "show.colours", "_engine.measuring"],
+    *["datasets", "examples", "simulations", "reading"],
     *["show", "auditing", "__init__", "explore", "practice", "course", "cli"],
 ]
 

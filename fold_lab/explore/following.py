@@ -8,12 +8,13 @@ import copy
 import operator
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
+from .._engine.inputs.describing import Displayed
+from .._engine.inputs.table import Table
 from .._engine.numbers.arithmetic import Array
 from .._engine.working.sheet import Sheet
 from .phrases import denoised
@@ -85,7 +86,7 @@ class Slots:
         if isinstance(one, tuple | list) and type(batch) is type(one) and len(one) == len(batch):
             items = map(self.within, one, batch)
             return getattr(one, "_make", type(one))(items)
-        if is_dataclass(one) and type(batch) is type(one):
+        if isinstance(one, Displayed | Table) and type(batch) is type(one):
             twin = copy.copy(one)
             vars(twin).update(self.within(vars(one), vars(batch)))
             return twin
@@ -133,7 +134,7 @@ def cases_in(batch: Any, count: int) -> Array:
 def _arrays(value: Any) -> Iterator[Array]:
     if isinstance(value, np.ndarray):
         yield value
-    elif is_dataclass(value):
+    elif isinstance(value, Displayed | Table):
         yield from _arrays(vars(value))
     elif isinstance(value, dict | tuple | list):
         for item in value.values() if isinstance(value, dict) else value:

@@ -330,6 +330,7 @@ class FoldScene(Scene):
 
     def _with(self, valid: Array, y_valid: Array | None, exact: bool) -> Fold:
         fold = Fold(self.fold.train, valid, self.fold.y_train, y_valid, exact)
-        fold.training = fold.training.changed(columns=self.fold.columns)
-        fold.validation = fold.validation.changed(columns=self.fold.columns)
+        fold.columns = self.fold.columns
+        fold.training = fold.training.changed(columns=fold.columns)
+        fold.validation = fold.validation.changed(columns=fold.columns)
         return fold

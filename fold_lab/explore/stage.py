@@ -8,8 +8,9 @@ from typing import Any, Self
 from IPython.display import HTML, display
 
 from .._engine.inputs.options import require_option
-from ..show.assets import fingerprint
-from ..show.pages import write_single_page
+from ..show.assets import STATIC, fingerprint, style
+from ..show.files import write_files
+from ..show.pages import page
 from ..show.widget import Bundle, Request, Widget, pack
 from .drawing import Panel
 from .lattice import point_at
@@ -66,7 +67,9 @@ class Stage(Widget):
 
     def save(self, path: str | Path) -> Path:
         """Write this explorer as one HTML file that needs no kernel and no network."""
-        return write_single_page(Path(path), self.scene.title, self)
+        path, css = Path(path), style(STATIC / "page.css", self.entry.with_suffix(".css"))
+        html = page(self.scene.title, self.page_element(), css, self.page_script())
+        return write_files(path.parent, {path.name: html})[0]
 
     def text(self) -> Bundle:
         return {"text/plain": str(self)}

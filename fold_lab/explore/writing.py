@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from .._engine.working import maths
-from .._engine.working.maths import Line, Math, equation, number, total
+from .._engine.working.lines import Line, abridged, equation, total
+from .._engine.working.maths import Math, approximately, decimal, number
 from .._engine.working.runs import HEADINGS
 from .._engine.working.sheet import Row, Sheet
 from .following import Shown
@@ -14,17 +14,17 @@ __all__ = ["HEADINGS", "Line", "Math", "Row", "Sheet", "Shown", "equation", "num
 
 def share(count: int, of: int) -> Line:
     """The fraction as it was counted, and then in per cent."""
-    percent = maths.decimal(100 * count / of, 3)
+    percent = decimal(100 * count / of, 3)
     sign = "=" if float(percent) * of == 100 * count else "≈"
     return [number(int(count)) / number(int(of)), f" {sign}\N{NO-BREAK SPACE}{percent}%"]
 
 
 def mean_of(folds: Any) -> Line:
     errors = [float(error) for error in folds]
-    written = total(maths.abridged(errors, _short)) / number(len(errors))
+    written = total(abridged(errors, _short)) / number(len(errors))
     return equation(written, _short(sum(errors) / len(errors)))
 
 
 def _short(error: float) -> Math:
     short = float(f"{error:.3g}")
-    return replace(maths.approximately(short), rounded=short != error)
+    return replace(approximately(short), rounded=short != error)

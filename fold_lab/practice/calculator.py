@@ -81,7 +81,7 @@ def line(label: str, formula: str, value: Any) -> str:
 
 
 def in_floats(fold: Fold) -> Fold:
-    train, valid = fold.in_floats()
+    train, valid = fold.training.in_floats(), fold.validation.in_floats()
     named = (dict(zip(map(str, fold.columns), side.x.T, strict=True)) for side in (train, valid))
     return Fold(next(named), next(named), train.y, valid.y, exact=False)
 

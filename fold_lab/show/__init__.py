@@ -1,1 +1,1 @@
-"""Results as typeset working and tables."""
+"""What the pictures, the questions and the course share: the widget, pages, files and colours."""

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,31 +26,23 @@ def fingerprint(*content: Any) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
 
 
-def _modules(path: Path, found: dict[Path, str]) -> dict[Path, str]:
-    source = path.read_text(encoding="utf-8")
-    for relative in IMPORT.findall(source):
-        if (dependency := (path.parent / relative).resolve()) not in found:
-            _modules(dependency, found)
-    found[path] = re.sub(r"^export (\{.*\};)?", "", IMPORT.sub("", source), flags=re.MULTILINE)
-    return found
-
-
 @cache
 def script(*entries: Path) -> str:
     """Modules and all that they import, as one script: neither a widget nor file:// can import."""
-    found: dict[Path, str] = {}
-    for entry in entries:
-        _modules(entry.resolve(), found)
-    return "\n".join(found.values())
+    return "\n".join(dict.fromkeys(code for entry in entries for code in _modules(entry)))
+
+
+def _modules(path: Path) -> Iterator[str]:
+    source = path.read_text(encoding="utf-8")
+    for relative in IMPORT.findall(source):
+        yield from _modules(path.parent / relative)
+    yield re.sub(r"^export (\{.*\};)?", "", IMPORT.sub("", source), flags=re.MULTILINE)
 
 
 @cache
 def style(*sheets: Path) -> str:
     """The theme and these style sheets, with the font that formulas are set in."""
     font = base64.b64encode((STATIC / "math.woff2").read_bytes()).decode()
-    face = (
-        f'@font-face {{ font-family: "fold_lab math"; src: url(data:font/woff2;base64,{font}); }}'
-    )
-    return "\n".join(
-        [face, *(p.read_text(encoding="utf-8") for p in (STATIC / "theme.css", *sheets))]
-    )
+    source = f"src: url(data:font/woff2;base64,{font})"
+    rules = (path.read_text(encoding="utf-8") for path in (STATIC / "theme.css", *sheets))
+    return "\n".join([f'@font-face {{ font-family: "fold_lab math"; {source}; }}', *rules])

@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 SIGNATURE = "Written by fold_lab, which may overwrite this file."
@@ -18,24 +19,18 @@ def write_files(folder: Path, files: Mapping[str, str]) -> list[Path]:
     require_room(folder, files)
     paths = {folder / name: text for name, text in files.items()}
     drafts = {path: draft_beside(path) for path in paths}
-    before = {path: path.read_bytes() for path in paths if path.exists()}
-    touched = []
-    try:
+    with ExitStack() as undo:
         for path, text in paths.items():
             path.parent.mkdir(parents=True, exist_ok=True)
+            undo.callback(drafts[path].unlink, missing_ok=True)
             drafts[path].write_text(text, encoding="utf-8")
         for path, draft in drafts.items():
-            touched.append(path)
-            draft.replace(path)
-    except BaseException:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
-        for path in touched:
-            if path in before:
-                path.write_bytes(before[path])
+            if path.exists():
+                undo.callback(path.write_bytes, path.read_bytes())
             else:
-                path.unlink(missing_ok=True)
-        raise
+                undo.callback(path.unlink, missing_ok=True)
+            draft.replace(path)
+        undo.pop_all()
     return list(paths)
 
 

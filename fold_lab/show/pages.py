@@ -1,12 +1,10 @@
 """The one template of every web page: lessons, saved explorers and worksheets."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from .assets import STATIC, style
-from .files import SIGNATURE, write_files
-from .widget import Widget
+from .assets import STATIC
+from .files import SIGNATURE
 
 
 @cache
@@ -33,10 +31,3 @@ def page(title: str, body: str, style: str, script: str = "", replaceable: bool 
     return template("page.html.j2").render(
         title=title, body=body, style=style, script=script, keep=not replaceable
     )
-
-
-def write_single_page(path: Path, title: str, widget: Widget) -> Path:
-    inline_style = style(STATIC / "page.css", widget.entry.with_suffix(".css"))
-    html = page(title, widget.page_element(), inline_style, widget.page_script())
-    write_files(path.parent, {path.name: html})
-    return path

@@ -12,6 +12,7 @@ import base64
 import gzip
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -51,30 +52,18 @@ class Widget(Line):
     lies beside it, under the same name. Inside another widget, we are our own line."""
 
     entry: ClassVar[Path]
+    text: Callable[[], Bundle]  # text/plain, and perhaps text/markdown, which nbval compares
+    still: Callable[[], str]  # HTML that needs no script
+    data: Callable[[], Any]  # all that `mount` needs, as JSON
+    page_data: Callable[[], Any]  # the same, where there will never be a kernel
     html = traitlets.Unicode().tag(sync=True)  # empty until a view of this widget asks for it
 
     def __init__(self) -> None:
         super().__init__(owner=self)
 
-    def text(self) -> Bundle:
-        """text/plain, and perhaps text/markdown. The tests compare it with the saved notebook."""
-        raise NotImplementedError
-
     def picture(self) -> bytes | None:
         """A PNG for the committed notebook."""
         return None
-
-    def still(self) -> str:
-        """HTML that needs no script."""
-        raise NotImplementedError
-
-    def data(self) -> Any:
-        """All that `mount` needs, as JSON."""
-        raise NotImplementedError
-
-    def page_data(self) -> Any:
-        """The same, where there will never be a kernel."""
-        raise NotImplementedError
 
     def prepare(self) -> None:
         """Add to the data whatever would otherwise be fetched from the kernel."""

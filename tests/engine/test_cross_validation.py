@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import tracemalloc
 from dataclasses import replace
@@ -17,7 +18,6 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import fold_lab as fl
 from fold_lab import loop, procedure
-from fold_lab._engine.inputs import progress
 from fold_lab._engine.numbers import sums
 from fold_lab._engine.running import together
 from fold_lab._engine.running.scoring import BY_COLUMN
@@ -234,13 +234,13 @@ def test_a_group_may_be_any_label(label):
         fl.cross_validate([], X6, cv=[([0, 2], [1])], groups=groups)
 
 
-def test_a_long_run_shows_progress(monkeypatch):
-    shown = []
-    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
-    monkeypatch.setattr("tqdm.tqdm", lambda jobs, _, total, **__: shown.append(total) or jobs)
-    assert fl.cross_validate(Ridge(), X6, Y6, cv=3).error > 0
-    fl.cross_validate(Ridge(), X6, Y6, cv=3, progress=False)
-    assert shown == [3]
+@pytest.mark.parametrize("progress", [True, False])
+def test_a_long_run_shows_progress_and_a_short_one_does_not(monkeypatch, capsys, progress):
+    fl.cross_validate(Ridge(), X6, Y6, cv=3, progress=progress)
+    assert not capsys.readouterr().err
+    monkeypatch.setattr("tqdm.std.time", itertools.count(step=5).__next__)  # a fast clock
+    fl.cross_validate(Ridge(), X6, Y6, cv=3, progress=progress)
+    assert ("Cross-validating: 100%" in capsys.readouterr().err) == progress
 
 
 @given(st.lists(st.integers(0, 24), min_size=30, max_size=30), st.integers(2, 4))

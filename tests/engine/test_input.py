@@ -55,7 +55,7 @@ def test_a_reference_is_matched_by_name_and_never_refitted():
     outside.iloc[0] = 99
     for fit_on in ("train", "all", "each"):
         done = fl.run([step], fl.Fold({"a": [5, 6], "b": [7, 8]}, {"a": [4], "b": [50]}), fit_on)
-        assert dict(zip(done.turn.valid.columns, done.valid[0], strict=True)) == {
+        assert dict(zip(done.stages[-1][1].columns, done.valid[0], strict=True)) == {
             "a": 3,
             "b": 4,
         }

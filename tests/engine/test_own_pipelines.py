@@ -362,11 +362,11 @@ SAMPLED = {"steps": [SMOTE(k_neighbors=2), LogisticRegression()], "y": CLASSES}
         ({"groups": GROUPS, "steps": ms.GridSearchCV(RidgeCV(), {})}, "picks the rows"),
         (
             {"groups": GROUPS, "steps": near(ms.KFold(3))},
-            "Fold 1 of 5: In the inner loop of GridSearchCV: Inner fold 1 has group",
+            "Fold 1 of 5: In the inner loop of GridSearchCV: Fold 1 has group",
         ),
         (
             {"groups": GROUPS, "steps": fl.Tune([fl.Ridge()], ms.KFold(3))},
-            "Fold 1 of 5: In the inner loop of Tune: Inner fold 1 has group",
+            "Fold 1 of 5: In the inner loop of Tune: Fold 1 has group",
         ),
     ],
 )

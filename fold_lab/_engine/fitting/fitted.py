@@ -27,19 +27,15 @@ class Fitted(Displayed):
 
     step: Any
     columns: Columns
-    _parameters: Parameters
+    parameters: Parameters
     source: str = TRAINING
     exact: bool = False
     rows: Sequence[int] = ()
     state: Any = None  # what a wrapper needs beyond its parameters
     second_fit: "Fitted | None" = None  # on the validation rows, by mistake
 
-    @property
-    def parameters(self) -> Parameters:
-        return dict(self._parameters)
-
     def __getattr__(self, name: str) -> Any:
-        known = vars(self).get("_parameters", {})
+        known = vars(self).get("parameters", {})
         if name not in known:
             raise AttributeError(f"No parameter {name!r}. This step learned {list(known)}.")
         return known[name]

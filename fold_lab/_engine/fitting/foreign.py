@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from copy import deepcopy
-from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -131,28 +130,14 @@ class Foreign(Wrapper):
             return {}
         if (requested := nesting.routed(self.estimator, method, table.weights.copy())) is not None:
             return requested
-        if not self.is_model:
-            return {}
-        if not (keyword := nesting.weight_keyword(self.estimator)):
-            raise self._takes_no_weights()
-        return {keyword: table.weights.copy()}
-
-    def _takes_no_weights(self) -> ValueError:
-        return ValueError(
-            f"{self!r} cannot take sample_weight. Use a model that can, or leave it out."
-        )
-
-    @cached_property
-    def _seeded(self) -> Any:
-        """Numpy's own seed would not reach a part that is fitted in another process."""
-        estimator = deepcopy(self.estimator)
-        for part, _ in nesting.family(estimator):
-            if getattr(part, "random_state", 0) is None:
-                part.random_state = 0
-        return estimator
+        keyword = nesting.weight_keyword(self.estimator)
+        return {keyword: table.weights.copy()} if self.is_model else {}
 
     def _fresh(self, table: Table) -> Any:
-        estimator = deepcopy(self._seeded if table.is_seeded else self.estimator)
+        estimator = deepcopy(self.estimator)
+        for part, _ in nesting.family(estimator) if table.is_seeded else ():
+            if getattr(part, "random_state", 0) is None:
+                part.random_state = 0  # numpy's own seed would not reach another process
         if table.groups is not None:
             nesting.bind_groups(estimator, table)
         return estimator
@@ -179,7 +164,8 @@ class Foreign(Wrapper):
             if (plainer := as_column(as_pandas(x))) is not x:
                 return self._call(method, table.changed(x=plainer), *rest, **options)
             if options and re.search("routing|unexpected keyword|not support sample", str(error)):
-                raise self._takes_no_weights() from error
+                cure = "Use a model that can, or leave it out."
+                raise ValueError(f"{self!r} cannot take sample_weight. {cure}") from error
             if re.search("could not convert|could not be promoted|Timestamp", str(error)):
                 as_numbers(table)  # raises an error that names the column
             if "X contains NaN" in str(error):

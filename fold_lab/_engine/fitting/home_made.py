@@ -1,7 +1,5 @@
 """A step of one's own gets copies to work on, and what it returns is checked."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from copy import deepcopy
 from numbers import Number
 from types import SimpleNamespace
@@ -16,8 +14,7 @@ from ..numbers.arithmetic import has_gap, tidy
 
 
 def learn_safely(step: Any, table: Table) -> dict[str, Any]:
-    with _pointing_to_floats(step, table):
-        learned = step.learn(table.copy())
+    learned = _called(step.learn, table, table.copy())
     if not isinstance(learned, dict):
         raise ValueError(
             f"{type(step).__name__}.learn must return its parameters in a dict, as in "
@@ -31,9 +28,8 @@ def transform_safely(fitted: Any, table: Table) -> Table:
     seen = fitted
     if any(hasattr(type(fitted), key) or key in vars(fitted) for key in fitted.parameters):
         # A parameter named "rows" or "columns" must not be hidden by the record's own.
-        seen = SimpleNamespace(**vars(fitted) | {"parameters": seen.parameters} | seen.parameters)
-    with _pointing_to_floats(step, table):
-        x = np.asarray(step.transform(table.x.copy(), seen))
+        seen = SimpleNamespace(**vars(fitted) | fitted.parameters)
+    x = np.asarray(_called(step.transform, table, table.x.copy(), seen))
     row_axis = x.ndim - 1 if step.is_model else x.ndim - 2
     if row_axis < table.x.ndim - 2 or x.shape[row_axis] != table.row_count:
         wanted = "one prediction" if step.is_model else "one row"
@@ -65,14 +61,13 @@ def _own_copy(value: Any, exact: bool) -> Any:
     return array
 
 
-@contextmanager
-def _pointing_to_floats(step: Any, table: Table) -> Iterator[None]:
+def _called(method: Any, table: Table, *arguments: Any) -> Any:
     try:
-        yield
+        return method(*arguments)
     except TypeError as error:
         if table.exact:
             error.add_note(
-                f"{type(step).__name__} was given exact numbers, which some of numpy's functions "
+                "The step was given exact numbers, which some of numpy's functions "
                 "cannot take. Use those of fold_lab.summaries, or pass exact=False."
             )
         raise

@@ -93,7 +93,7 @@ def bind_groups(estimator: Any, table: Table) -> None:
                 part.scoring = part.scoring or "neg_mean_squared_error"
         stratify = any(is_classifier(inner) for inner, _ in family(part) if hasattr(inner, "fit"))
         try:
-            splits = make_splits(cv, table, stratify, name="Inner fold")
+            splits = make_splits(cv, table, stratify)
         except ValueError as error:
             raise ValueError(f"In the inner loop of {type(part).__name__}: {error}") from error
         part.cv = [(split.train, split.valid) for split in splits]
@@ -123,16 +123,14 @@ def routed(consumer: Any, method: str, weights: Any) -> dict[str, Any] | None:
     return dict(router.route_params(caller="fit", params={"sample_weight": weights}).it[method])
 
 
-def weight_keyword(model: Any) -> str | None:
-    """The name under which this model's `fit` takes weights, if it does."""
+def weight_keyword(model: Any) -> str:
+    """The name under which this model's `fit` would take weights."""
     from sklearn.utils.validation import has_fit_parameter
 
     if is_frozen(model) or has_fit_parameter(model, "sample_weight"):
         return "sample_weight"
     if hasattr(model, "steps"):
         name, last = model.steps[-1]
-        return (keyword := weight_keyword(last)) and f"{name}__{keyword}"
-    if not any(has_fit_parameter(model, name) for name in ("params", "fit_params", "kwargs")):
-        return None
+        return f"{name}__{weight_keyword(last)}"
     inside = [part for part, parents in family(model) if parents and hasattr(part, "predict")]
     return weight_keyword(inside[0]) if inside else "sample_weight"

@@ -51,15 +51,22 @@ def one_where(constant: Any, spread: Array) -> Array:
 
 
 def settle_constants(fitted: Any, scaled: Table) -> Table:
-    if not fitted.constant.any():
-        return scaled
-    if fitted.step.constant == "drop":
-        return _dropped(fitted.constant, scaled)
-    if scaled.exact:
+    constant = fitted.constant
+    if constant.any() and fitted.step.constant == "drop":
+        if constant.ndim > 1:
+            raise ValueError('constant="drop" takes one data set at a time. Use cross_validate.')
+        if constant.all():
+            raise ValueError(
+                f"{first_flagged(scaled.columns, constant)} is constant, as is every other, so "
+                'none is left. Use constant="keep", or more rows.'
+            )
+        columns = tuple(compress(scaled.columns, ~constant))
+        return scaled.changed(x=scaled.x[..., ~constant], columns=columns)
+    if scaled.exact or not constant.any():
         return scaled
     # Left in, a constant column's rounding noise would pass for spread at the next step.
     level = fitted.step.transform(np.zeros((1, len(scaled.columns))), fitted)
-    noise = fitted.constant[..., None, :] & is_noise(scaled.x, 1000 * level)
+    noise = constant[..., None, :] & is_noise(scaled.x, 1000 * level)
     return scaled.changed(x=np.where(noise, 0.0, scaled.x))
 
 
@@ -90,15 +97,3 @@ def require_positive(x: Array, columns: Columns) -> None:
             f"{first_flagged(columns, undefined)} has a value of zero or less, which has no "
             "logarithm. Add a pseudocount that lifts it, such as Log(pseudocount=1)."
         )
-
-
-def _dropped(constant: Array, table: Table) -> Table:
-    if constant.ndim > 1:
-        raise ValueError('constant="drop" takes one data set at a time. Use cross_validate.')
-    if constant.all():
-        raise ValueError(
-            f"{first_flagged(table.columns, constant)} is constant, as is every other, so none is "
-            'left. Use constant="keep", or more rows.'
-        )
-    kept = ~constant
-    return table.changed(x=table.x[..., kept], columns=tuple(compress(table.columns, kept)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from ...fold import Fold
@@ -26,43 +25,16 @@ class Turn(NamedTuple):
     error: Any = None
 
 
-@dataclass(frozen=True, repr=False, eq=False)
 class Run(Displayed):
     """What a chain of steps did to a fold. Rows are numbered from 0, training rows first."""
 
-    fit_on: FitOn
-    stages: Sequence[Sides]  # as given, and after each step before the model
-    turn: Turn
-
-    @property
-    def inputs(self) -> Sides:
-        return self.stages[0]
-
-    @property
-    def train(self) -> Array:
-        return as_column(self.stages[-1][0].x)
-
-    @property
-    def valid(self) -> Array:
-        return as_column(self.turn.valid.x)
-
-    @property
-    def predictions(self) -> Array | None:
-        return self.turn.predictions
-
-    @property
-    def error(self) -> Any:
-        return self.turn.error
-
-    @cached_property
-    def fitted(self) -> tuple[Fitted, ...]:
+    def __init__(self, fit_on: FitOn, stages: Sequence[Sides], turn: Turn) -> None:
+        self.fit_on, self.predictions, self.error = fit_on, turn.predictions, turn.error
+        self.inputs, self.stages = stages[0], stages  # as given, then as each step left them
+        self.train, self.valid = (as_column(side.x) for side in stages[-1])
         n, held_out = (side.row_count for side in self.inputs)
-        return tuple(fit.numbered(range(n), range(n, n + held_out)) for fit in self.turn.fits)
-
-    @property
-    def refitted(self) -> tuple[Fitted | None, ...]:
-        """With fit_on="each", the second fit of each step, on the validation rows."""
-        return tuple(fit.second_fit for fit in self.fitted)
+        self.fitted = tuple(fit.numbered(range(n), range(n, n + held_out)) for fit in turn.fits)
+        self.refitted = tuple(fit.second_fit for fit in self.fitted)  # with fit_on="each"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -80,8 +52,8 @@ def ready_to_run(steps: Any, fold: Fold, fit_on: str) -> tuple[Sequence[Any], Ta
     chain = as_steps(steps) if fit_on == "train" else exposed(as_steps(steps))
     if fit_on == "all":
         require_no_sampler(chain)
+    if fold.as_given and not can_be_exact(chain[:1]):
+        return (chain, *fold.as_given)
     if can_be_exact(chain):
-        sides = fold.training, fold.validation
-    else:
-        sides = fold.in_floats() if can_be_exact(chain[:1]) else fold.as_given or fold.in_floats()
-    return (chain, *sides)
+        return chain, fold.training, fold.validation
+    return chain, fold.training.in_floats(), fold.validation.in_floats()

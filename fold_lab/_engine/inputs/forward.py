@@ -23,35 +23,9 @@ def forward_in_time(periods: Any) -> Sequence[tuple[Array, Array]]:
     [0 3] [1 4]
     [0 1 3 4] [2]
     """
-    return ForwardInTime(periods)
-
-
-class ForwardInTime(OnDemand):
-    """Each pair lists its training rows, so it is made only when it is wanted."""
-
-    def __init__(self, periods: Any) -> None:
-        self.periods, self.times = periods, _read_periods(as_pandas(periods))
-        super().__init__(self._pair, int(self.times.max()))
-
-    def _pair(self, last: int) -> tuple[Array, Array]:
-        return np.flatnonzero(self.times <= last), np.flatnonzero(self.times == last + 1)
-
-    def require_rows(self, X: Any, n: int) -> None:
-        require_same_order(X, self.periods, "periods")
-        if len(self.times) != n:
-            raise ValueError(
-                f"There are {len(self.times)} periods for {n} rows. Give one for each row. An "
-                "inner loop sees only training rows: sort them by time, and use TimeSeriesSplit."
-            )
-
-    def __reduce__(self) -> Any:
-        return ForwardInTime, (self.periods,)
-
-
-def _read_periods(periods: Any) -> Array:
-    """Each row's place in time, from 0."""
     import pandas as pd
 
+    periods = as_pandas(periods)
     if np.ndim(periods) != 1:
         raise ValueError("periods must be one column, with a number or a date for each row.")
     is_ordered = getattr(getattr(periods, "dtype", None), "ordered", False)  # categories
@@ -69,9 +43,31 @@ def _read_periods(periods: Any) -> Array:
             f"fold. Use from 2 to {MAX_PERIODS}, such as years or months."
         )
     try:
-        return pd.factorize(times, sort=True)[0]
+        return ForwardInTime(periods, pd.factorize(times, sort=True)[0])
     except TypeError as error:
         raise ValueError(
             f"periods cannot be put in order ({error}). Use one kind throughout: all numbers, or "
             "all dates."
         ) from error
+
+
+class ForwardInTime(OnDemand):
+    """Each pair lists its training rows, so it is made only when it is wanted."""
+
+    def __init__(self, periods: Any, times: Array) -> None:
+        self.periods, self.times = periods, times  # as given, and as places in time from 0
+        super().__init__(self._pair, int(self.times.max()))
+
+    def _pair(self, last: int) -> tuple[Array, Array]:
+        return np.flatnonzero(self.times <= last), np.flatnonzero(self.times == last + 1)
+
+    def require_rows(self, X: Any, n: int) -> None:
+        require_same_order(X, self.periods, "periods")
+        if len(self.times) != n:
+            raise ValueError(
+                f"There are {len(self.times)} periods for {n} rows. Give one for each row. An "
+                "inner loop sees only training rows: sort them by time, and use TimeSeriesSplit."
+            )
+
+    def __reduce__(self) -> Any:
+        return ForwardInTime, (self.periods, self.times)

@@ -12,26 +12,24 @@ from .table import VALIDATION, Table
 Sides = tuple[Table, Table]
 
 
-def read_sides(train: Any, valid: Any, y_train: Any, y_valid: Any, exact: bool) -> Sides:
+def read_sides(
+    train: Any, valid: Any, y_train: Any, y_valid: Any, exact: bool
+) -> tuple[Sides, Sides | None]:
+    """As numbers; and any DataFrames as they came, since a pipeline may read types or the index."""
     if y_train is None and y_valid is not None:
         raise ValueError("y_valid was given without y_train. Give both, or y_train alone.")
     require_same_order(train, y_train, "y_train")
     require_same_order(valid, y_valid, "y_valid")
+    train, valid, as_given = as_pandas(train), as_pandas(valid), None
     training, validation = read_table(train, exact, "train"), read_table(valid, exact, "valid")
+    if hasattr(train, "iloc") and hasattr(valid, "iloc"):
+        frames = table_as_given(train, "train"), table_as_given(valid, "valid")
+        as_given = _lined_up(*frames, y_train, y_valid)
     if not (training.foreign or validation.foreign):
-        return _lined_up(training, validation, y_train, y_valid)
-    if sides := sides_as_given(train, valid, y_train, y_valid):
-        return sides  # text, which only scikit-learn can take
-    raise ValueError("One side has text columns. Pass both sides as DataFrames.")
-
-
-def sides_as_given(train: Any, valid: Any, y_train: Any, y_valid: Any) -> Sides | None:
-    """DataFrames and Series as they came, since a pipeline may read their types or their index."""
-    train, valid = as_pandas(train), as_pandas(valid)
-    if not (hasattr(train, "iloc") and hasattr(valid, "iloc")):
-        return None
-    training, validation = table_as_given(train, "train"), table_as_given(valid, "valid")
-    return _lined_up(training, validation, y_train, y_valid)
+        return _lined_up(training, validation, y_train, y_valid), as_given
+    if not as_given:  # text, which only scikit-learn can take
+        raise ValueError("One side has text columns. Pass both sides as DataFrames.")
+    return as_given, as_given
 
 
 def response_name(y: Any) -> str | None:

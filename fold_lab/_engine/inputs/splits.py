@@ -1,6 +1,6 @@
 """Which rows each fold holds out, checked before anything is fitted."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from inspect import signature
@@ -42,15 +42,8 @@ class Split(NamedTuple):
 class Bundle(NamedTuple):
     """Splits of one size. Their rows are stacked, so that they can go through the loop together."""
 
-    splits: Sequence[Split]
-
-    @property
-    def train(self) -> Array:
-        return np.array([split.train for split in self.splits])
-
-    @property
-    def valid(self) -> Array:
-        return np.array([split.valid for split in self.splits])
+    train: Array
+    valid: Array
 
 
 def deal(n: int, count: int) -> list[Split]:
@@ -61,12 +54,7 @@ def deal(n: int, count: int) -> list[Split]:
 
 
 def make_splits(
-    cv: Any,
-    table: Table,
-    stratify: bool,
-    X: Any = None,
-    built_in: bool = False,
-    name: str = "Fold",
+    cv: Any, table: Table, stratify: bool, X: Any = None, built_in: bool = False
 ) -> list[Split]:
     """A splitter is shown X, if that is given, and otherwise the table. If all the steps are
     `built_in`, the order of the training rows has no effect."""
@@ -88,7 +76,7 @@ def make_splits(
         raise ValueError(f'cv is {cv!r}. Use a count, "loo", a splitter, or (train, valid) pairs.')
     splits = []
     for number, pair in enumerate(cv, start=1):
-        train, valid = _checked(pair, f"{name} {number}", table, codes, X)
+        train, valid = _checked(pair, f"Fold {number}", table, codes, X)
         splits.append(_compact(n, train, valid, not built_in or number * n <= MAX_ORDERED_ROWS))
     if not splits:
         raise ValueError("cv holds no folds. A generator can be used only once: pass a list.")

@@ -97,18 +97,14 @@ def pool(train: Table, valid: Table) -> Table:
         given_y = stack_rows(train.given_y, valid.given_y)
     x = (stack_rows if train.foreign else _stack_numbers)(train.x, valid.x)
     has_gaps = train.has_gaps or valid.has_gaps
-    return Table(
-        x, train.columns, y, given_y=given_y, source=ALL, has_gaps=has_gaps, foreign=train.foreign
-    )
+    return train.changed(x=x, y=y, given_y=given_y, source=ALL, has_gaps=has_gaps)
 
 
 def unpool(both: Table, train: Table, valid: Table) -> tuple[Table, Table]:
     """The pooled rows, back on the sides that they came from."""
-    top, bottom = both.take(slice(train.row_count)), both.take(slice(train.row_count, None))
-    return (
-        top.changed(y=train.y, given_y=train.given_y),
-        bottom.changed(y=valid.y, given_y=valid.given_y, source=VALIDATION),
-    )
+    top = both.take(slice(train.row_count)).changed(y=train.y, given_y=train.given_y)
+    bottom = both.take(slice(train.row_count, None), VALIDATION)
+    return top, bottom.changed(y=valid.y, given_y=valid.given_y)
 
 
 def _take_numbers(x: Array, rows: Array | slice) -> Array:

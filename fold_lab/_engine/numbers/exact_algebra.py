@@ -7,6 +7,11 @@ from .arithmetic import Array, tidy
 from .budget import TooHard, spend
 from .surds import dot, root, simplest, size, value
 
+NO_SINGLE_ANSWER = (
+    "Least squares has no single answer: there are too few rows, or some column is constant or a "
+    "combination of the others. Use a larger penalty, such as Ridge(penalty=1), or fewer columns."
+)
+
 
 def product(a: Array, b: Array) -> Array:
     """a @ b."""
@@ -36,10 +41,10 @@ def row_reduce(matrix: Array) -> tuple[Array, list[int]]:
 
 def solve(a: Array, b: Array) -> Array:
     """The x with a @ x = b."""
-    reduced, pivots = row_reduce(np.hstack([a, b]))
+    reduced, pivots = row_reduce(np.column_stack([a, b]))
     if pivots != list(range(len(a))):
-        raise np.linalg.LinAlgError("singular matrix")
-    return reduced[:, len(a) :]
+        raise ValueError(NO_SINGLE_ANSWER)
+    return reduced[:, -1]
 
 
 def eigen(matrix: Array, count: int) -> tuple[Array, Array]:

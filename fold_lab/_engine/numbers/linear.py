@@ -3,15 +3,9 @@
 import numpy as np
 
 from . import exact_algebra
-from .arithmetic import Array, Number, is_exact, is_noise, like, sqrt, tidy
+from .arithmetic import Array, Number, is_exact, like, sqrt, tidy
 
 MAX_CONDITION = 1e13
-NO_SINGLE_ANSWER = (
-    "Least squares has no single answer: there are too few rows, or some column is constant or a "
-    "combination of the others. Use a larger penalty, such as Ridge(penalty=1), or fewer columns."
-)
-
-_solve_exactly = np.vectorize(exact_algebra.solve, [object], signature="(n,n),(n,k)->(n,k)")
 
 
 def transposed(x: Array) -> Array:
@@ -56,9 +50,7 @@ def inner(a: Array, b: Array) -> Array:
 
 def deviations(x: Array, centre: Array) -> Array:
     """x − centre. Columns that are centred already, as after standardising, are not copied."""
-    if not is_exact(x) and is_noise(centre, 1000 * np.abs(x[..., :4, :]).sum(axis=-2)).all():
-        return x
-    return tidy(x - centre[..., None, :])
+    return tidy(x - centre[..., None, :]) if is_exact(x) or centre.any() else x
 
 
 def weighted(x: Array, y: Array, weights: Array | None) -> tuple[Array, Array]:
@@ -71,24 +63,23 @@ def weighted(x: Array, y: Array, weights: Array | None) -> tuple[Array, Array]:
 def penalised(products: Array, penalty: Number) -> Array:
     """products + penalty·I, for a matrix such as XᵀX."""
     if penalty == 0 and not is_exact(products) and _is_singular(products):
-        raise ValueError(NO_SINGLE_ANSWER)
+        raise ValueError(exact_algebra.NO_SINGLE_ANSWER)
     return products + like(products, penalty) * np.eye(products.shape[-1], dtype=products.dtype)
 
 
 def solve(a: Array, b: Array) -> Array:
     """The vector a⁻¹b, for a symmetric matrix a."""
+    if is_exact(a):
+        return np.vectorize(exact_algebra.solve, [object], signature="(n,n),(n)->(n)")(a, b)
     try:
-        return (_solve_exactly if is_exact(a) else np.linalg.solve)(a, b[..., None])[..., 0]
-    except np.linalg.LinAlgError:
-        if is_exact(a):
-            raise ValueError(NO_SINGLE_ANSWER) from None
-    # The penalty was lost in the rounding of huge sums of squares.
-    return dot(np.linalg.pinv(a, hermitian=True), b)
+        return np.linalg.solve(a, b[..., None])[..., 0]
+    except np.linalg.LinAlgError:  # the penalty was lost in the rounding of huge sums of squares
+        return dot(np.linalg.pinv(a, hermitian=True), b)
 
 
 def require_enough_rows(x: Array, penalty: Number) -> None:
     if penalty == 0 and is_wide(x):
-        raise ValueError(NO_SINGLE_ANSWER)
+        raise ValueError(exact_algebra.NO_SINGLE_ANSWER)
 
 
 def _is_singular(products: Array) -> bool:

@@ -46,19 +46,22 @@ def sum_and_count(x: Array, weights: Array | None = None) -> tuple[Any, Any]:
         values, present = _with_zeros_for_gaps(x[..., rows, :])
         if weights is not None:
             values, present = (a * weights[..., rows, None] for a in (values, present))
-        total, n = total + column_sums(values), n + _how_many(present)
+        total, n = total + column_sums(values), n + present.sum(axis=-2)
     if weights is not None and (n == 0).any():
         raise ValueError("Every sample_weight on one side is 0. Leave out rows of weight 0.")
     return total, n
 
 
 def corrected_for_rounding(mean: Any, x: Array, weights: Array | None) -> Array:
-    """Rounding can swamp a nearly constant column. Its deviations, summed, show by how much."""
+    """The mean of a centred column is 0, not 1e-17. And rounding can swamp a column that is nearly
+    constant: its deviations, summed, show by how much."""
     if is_exact(x):
         return tidy(mean)[()]
     if x.ndim == 1:
         return corrected_for_rounding(mean[None], x[:, None], weights)[0]
-    if (np.abs(np.fmax.reduce(x[..., :8, :], axis=-2) - mean) >= 1e-6 * np.abs(mean)).all():
+    first_rows = x[..., :8, :]
+    mean = np.where(np.abs(mean) < 1e-13 * np.fmax.reduce(np.abs(first_rows), axis=-2), 0.0, mean)
+    if (np.abs(np.fmax.reduce(first_rows, axis=-2) - mean) >= 1e-6 * np.abs(mean)).all():
         return mean
     total, n = sum_and_count(x - mean[..., None, :], weights)
     return mean + total / n
@@ -78,10 +81,6 @@ def sum_of_squares(x: Array, about: Array) -> tuple[Any, Any]:
     if has_gap(total := tidy(total)):
         return sum_and_count(tidy((x - about[..., None, :]) ** 2))
     return total, x.shape[-2]
-
-
-def _how_many(present: Array) -> Array:
-    return np.add.reduce(present, axis=-2, dtype=np.int32 if present.dtype == bool else None)
 
 
 def _with_zeros_for_gaps(x: Array) -> tuple[Array, Array]:

@@ -97,14 +97,11 @@ def _pay_for_root(x: sp.Expr) -> None:
 @remembered
 def _factored(x: sp.Expr) -> sp.Expr:
     top, bottom = _degrees(x)
-    unknowns = len(x.free_symbols | x.atoms(sp.Function)) + len(_roots_in(x))
+    under_roots = {power.base for power in x.atoms(sp.Pow) if not power.exp.is_Integer}
+    unknowns = len(x.free_symbols | x.atoms(sp.Function)) + len(under_roots)
     terms = math.comb(max(top, bottom) + unknowns, unknowns)  # the most that there can be
     spend(20 * size(x) + unknowns * terms + unknowns**4 // 2)
     return sp.factor(x)
-
-
-def _roots_in(x: sp.Expr) -> set[sp.Expr]:
-    return {power.base for power in x.atoms(sp.Pow) if not power.exp.is_Integer}
 
 
 @remembered

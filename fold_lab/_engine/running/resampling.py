@@ -50,20 +50,17 @@ def cross_validate(
 def runner_over(cvs: list[Any], chain: Chain, table: Table, X: Any, progress: bool) -> Runner:
     """It runs the folds of each of these, one after another."""
     stratify, built_in = classifies(chain), all(map(is_built_in, chain))
+    are_fixed = not (isinstance(cvs[0], Integral | str | None) or hasattr(cvs[0], "split"))
 
-    def split(table: Table, X: Any = None) -> list[Split]:
-        return [one for cv in cvs for one in make_splits(cv, table, stratify, X, built_in)]
-
-    def split_again(resampled: Table) -> list[Split]:
-        fixed = not (isinstance(cvs[0], Integral | str | None) or hasattr(cvs[0], "split"))
-        if fixed or hasattr(cvs[0], "test_fold"):
+    def split(rows: Table, given: Any = None) -> list[Split]:
+        if rows is not table and (are_fixed or hasattr(cvs[0], "test_fold")):
             require_no_sampler(chain)
-        return split(resampled)
+        return [one for cv in cvs for one in make_splits(cv, rows, stratify, given, built_in)]
 
     splits = split(table, X)
     if stratify and not table.is_batch:
         _warn_of_unseen_classes(table.y, splits)
-    return Runner(splits, split_again, "Cross-validating" if progress else None)
+    return Runner(splits, split, progress)
 
 
 def read_study(

@@ -16,10 +16,6 @@ from ..numbers.arithmetic import Array, each, tidy
 from ..numbers.budget import TooHard
 
 
-class ForEachDataSet(list[Any]):
-    """A parameter whose values in the data sets of a batch cannot be stacked into one array."""
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class FoldResult(Displayed):
     """One fold: its rows, its fitted steps, and how it did."""
@@ -27,13 +23,10 @@ class FoldResult(Displayed):
     train_rows: tuple[int, ...]
     valid_rows: tuple[int, ...]
     fitted: tuple[Fitted, ...]
+    refitted: tuple[Fitted | None, ...]
     predictions: Array | None
     error: Any
     score: Any
-
-    @property
-    def refitted(self) -> tuple[Fitted | None, ...]:
-        return tuple(fit.second_fit for fit in self.fitted)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,10 +42,6 @@ class CrossValidation(Displayed):
     set_count: int | None = None
     scoring: str | None = None  # the name of the score
     measure: str = "mean squared error"  # and of the error
-
-    @property
-    def row_count(self) -> int:
-        return self.splits[0].row_count
 
     @property
     def error(self) -> Any:
@@ -74,13 +63,13 @@ class CrossValidation(Displayed):
         if made is None:
             return None
         rows = np.concatenate([split.valid for split in self.splits])
-        repeats = np.bincount(rows).max()
-        shape = (*made.shape[:-1], repeats, self.row_count)
-        result = np.full(shape, np.nan if made.dtype.kind in "biuf" else None)
+        repeats, n = np.bincount(rows).max(), self.splits[0].row_count
+        gap = np.nan if made.dtype.kind in "biuf" else None
+        result = np.full((*made.shape[:-1], repeats, n), gap)
         if repeats == 1:
             result[..., 0, rows] = made
             return result[..., 0, :]
-        times_seen = np.zeros(self.row_count, dtype=int)
+        times_seen = np.zeros(n, dtype=int)
         for split, predictions in zip(self.splits, self._of_each_fold, strict=True):
             result[..., times_seen[split.valid], split.valid] = predictions
             times_seen[split.valid] += 1
@@ -122,7 +111,8 @@ class CrossValidation(Displayed):
         train, valid = tuple(self.splits[k].train.tolist()), tuple(self.splits[k].valid.tolist())
         fitted = tuple(fit.numbered(train, valid) for fit in self.fits[k])
         error, score = (None if v is None else v.T[k] for v in (self.errors, self.scores))
-        return FoldResult(train, valid, fitted, self._of_each_fold[k], error, score)
+        refitted = tuple(fit.second_fit for fit in fitted)
+        return FoldResult(train, valid, fitted, refitted, self._of_each_fold[k], error, score)
 
 
 def _mean_of_folds(values: Array | None) -> Any:
@@ -159,6 +149,6 @@ def _stacked_fits(fits: Sequence[Any]) -> Fitted:
         values = [fitted.parameters[name] for fitted in fits]
         numbers = all(isinstance(value, np.ndarray | np.number) for value in values)
         alike = numbers and len({value.shape for value in values}) == 1
-        parameters[name] = np.stack(values) if alike else ForEachDataSet(values)
+        parameters[name] = np.stack(values) if alike else values
     second_fit = fits[0].second_fit and _stacked_fits([fitted.second_fit for fitted in fits])
-    return replace(fits[0], _parameters=parameters, second_fit=second_fit)
+    return replace(fits[0], parameters=parameters, second_fit=second_fit)

@@ -1,10 +1,10 @@
 """Runs the loop from wherever the split comes, and gathers what it yields into a result."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from ..fitting.chain import classifies, exposed, preprocessing_and_model
 from ..fitting.fitted import Fitted, Rule, is_built_in
 from ..inputs.intake import as_numbers
 from ..inputs.on_demand import OnDemand
-from ..inputs.progress import with_progress
 from ..inputs.splits import Split
 from ..inputs.table import VALIDATION, Table
 from .results import CrossValidation, stacked_results
@@ -62,8 +61,12 @@ class Runner:
 
     splits: Sequence[Split]
     split_again: Callable[[Table], Sequence[Split]] | None = None  # if a sampler came first
-    label: str | None = None  # of the progress bar
-    name: str = "Fold"  # of a fold, in an error message
+    progress: bool = False
+
+    def watched(self, items: Iterable[Any], total: int) -> Iterable[Any]:
+        from tqdm import tqdm  # as text: a widget would be saved with the notebook, and break
+
+        return tqdm(items, "Cross-validating", total, False, disable=not self.progress, delay=2)
 
     def validate(self, chain: Sequence[Step], table: Table, fit_on: str) -> CrossValidation:
         if not table.is_batch:
@@ -71,8 +74,8 @@ class Runner:
         if can_go_together(chain, table):
             with suppress(ValueError):
                 return self.validate_from(split_point(chain, table, fit_on), fit_on)
-        quiet, results = replace(self, label=None), []
-        for k in with_progress(range(len(table.x)), len(table.x), self.label):
+        quiet, results = replace(self, progress=False), []
+        for k in self.watched(range(len(table.x)), len(table.x)):
             try:
                 results.append(quiet.validate(chain, table.data_sets(k), fit_on))
             except ValueError as error:
@@ -100,23 +103,20 @@ class Runner:
     def _loop(self, place: SplitPoint, rule: Rule) -> CrossValidation:
         if can_go_together(place.rest, place.table):
             try:
-                return together(place.rest, place.table, self.splits, rule, self.label)
+                return together(place.rest, place.table, self.splits, rule, self.watched)
             except ValueError:
                 if place.table.is_batch:
                     raise
-        return self._fold_by_fold(place, rule)
-
-    def _fold_by_fold(self, place: SplitPoint, rule: Rule) -> CrossValidation:
         turns, scorer = k_fold(place.rest, place.table, self.splits, rule), place.table.scorer
         # A scorer of one's own may want the raw rows, and the steps from before the split.
         done, raw = (place.done, place.raw) if place.raw else ((), place.table)
         kept = []
-        for number, split in enumerate(with_progress(self.splits, len(self.splits), self.label), 1):
+        for number, split in enumerate(self.watched(self.splits, len(self.splits)), 1):
             try:
                 turn = next(turns)
                 score = scorer and scorer(turn, done, raw.take(split.valid, VALIDATION))
             except ValueError as error:
-                raise ValueError(f"{self.name} {number} of {len(self.splits)}: {error}") from error
+                raise ValueError(f"Fold {number} of {len(self.splits)}: {error}") from error
             kept.append(([*map(_light, turn.fits)], turn.predictions, turn.error, score))
         fits, made, errors, scores = zip(*kept, strict=True)
         if made[0] is None:

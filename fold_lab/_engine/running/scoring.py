@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from sklearn import config_context, metrics
 from sklearn.base import BaseEstimator, RegressorMixin, is_regressor
-from sklearn.metrics import get_scorer, get_scorer_names
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from ..fitting.fitted import Fitted, apply_in_turn
@@ -27,17 +26,18 @@ BY_COLUMN = {
 
 
 class OurStep(RegressorMixin, BaseEstimator):
-    """A fitted step of ours, dressed as one of scikit-learn's."""
+    """A fitted step of ours, dressed as one of scikit-learn's. With None, it is a model whose work
+    is done, and which is handed its own predictions as X."""
 
-    def __init__(self, fitted: Fitted) -> None:
+    def __init__(self, fitted: Fitted | None) -> None:
         self.fitted = fitted
 
     def fit(self, X: Any, y: Any = None) -> "OurStep":
         return self
 
     def transform(self, X: Any) -> Any:
-        rows = self.fitted.apply(X)
-        return to_float(rows) if self.fitted.exact else rows
+        rows = self.fitted.apply(X) if self.fitted else X
+        return to_float(rows) if self.fitted and self.fitted.exact else rows
 
     predict = transform
 
@@ -45,23 +45,11 @@ class OurStep(RegressorMixin, BaseEstimator):
         return True
 
 
-class Predicted(RegressorMixin, BaseEstimator):
-    """A model whose work is done: it is handed its own predictions as X."""
-
-    def predict(self, X: Any) -> Any:
-        return X
-
-
 class Scorer:
     def __init__(self, scoring: Any, steps: Any) -> None:
-        if not (scoring in get_scorer_names() if isinstance(scoring, str) else callable(scoring)):
-            raise ValueError(
-                f'scoring is {scoring!r}. Use one of scikit-learn\'s names, such as "roc_auc" or '
-                '"neg_log_loss" (sklearn.metrics.get_scorer_names() lists them), or one scorer.'
-            )
-        if getattr(scoring, "__module__", "").startswith("sklearn.") and not _is_stock(scoring):
-            raise ValueError("scoring is a metric. Pass its name, or make_scorer(metric).")
-        self.scorer = get_scorer(scoring)
+        if not (isinstance(scoring, str) or callable(scoring)):
+            raise ValueError(f'scoring is {scoring!r}. Use one name, such as "r2", or one scorer.')
+        self.scorer = metrics.check_scoring(scoring=scoring)
         self.is_stock, self.may_decline = _is_stock(self.scorer), _is_stock(scoring)
         self.name = scoring if isinstance(scoring, str) else _name(scoring)
         self.metric: Any = BY_COLUMN.get(scoring) if isinstance(scoring, str) else None
@@ -77,7 +65,7 @@ class Scorer:
         estimator = _as_estimator(model)
         if self.is_stock and is_regressor(estimator):
             made = to_float(np.asarray(turn.predictions))
-            estimator, rows = Predicted(), rows.changed(x=made, foreign=True)
+            estimator, rows = OurStep(None), rows.changed(x=made, foreign=True)
         # A stock scorer only asks for predictions. One's own may read the raw rows, or any step.
         if (len(fits) > 1 or self.step_names) and not self.is_stock:
             if any(fitted.second_fit for fitted in fits):
@@ -102,9 +90,6 @@ class Scorer:
                 "classifier that does, or a score of predictions such as accuracy."
             ) from error
 
-    def takes_bundles(self, table: Table) -> bool:
-        return self.metric is not None and table.weights is None
-
     def of_bundle(self, turn: Turn) -> Array:
         y, predictions = np.broadcast_arrays(np.asarray(turn.valid.y), np.asarray(turn.predictions))
         columns = (values.reshape(-1, y.shape[-1]).T for values in (y, predictions))
@@ -113,7 +98,7 @@ class Scorer:
         return (-scores if self.name.startswith("neg_") else scores).reshape(y.shape[:-1])
 
     def _defined(self, scores: Any) -> Any:
-        if np.isnan(scores := np.float64(scores)).any():
+        if not np.isfinite(scores := np.float64(scores)).all():
             raise ValueError(
                 f"{self.name} is undefined on this fold, which may hold one row, or one class. Use "
                 "fewer, larger folds (a count as cv stratifies), or a score that one row can have."

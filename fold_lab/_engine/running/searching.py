@@ -28,8 +28,8 @@ def inner_loop(
 ) -> Callable[..., CrossValidation]:
     if table.y is None:
         raise ValueError("Tune is a model, so it needs a response. Pass y.")
-    splits = make_splits(cv, table, candidates[0][-1].classifies, name="Inner fold")
-    runner, fit_on = Runner(splits, name="Inner fold"), "each" if rule is refitted else "train"
+    splits = make_splits(cv, table, candidates[0][-1].classifies)
+    runner, fit_on = Runner(splits), "each" if rule is refitted else "train"
     return lambda candidate: runner.validate(candidate, table, fit_on)
 
 
@@ -47,6 +47,7 @@ class Chooser(Wrapper, Step):
     """Once fitted, its `state` is the winner's fitted steps."""
 
     is_model = True
+    choose_and_predict: Callable[..., tuple[Fitted, Array]]  # written by Tune
     # Set on a copy whose preprocessing is done already:
     original: "Chooser | None" = None
     rows_seen: Sequence[int] = ()
@@ -66,9 +67,6 @@ class Chooser(Wrapper, Step):
 
     def __repr__(self) -> str:
         return f"Tune({len(self.candidates)} candidates, cv={self.cv!r})"
-
-    def choose_and_predict(self, train: Table, valid: Table, rule: Rule) -> tuple[Fitted, Array]:
-        raise NotImplementedError
 
     def fit_table(self, table: Table) -> Fitted:
         return self.fit_and_predict(table, table.take(slice(1)), fold_local)[0]

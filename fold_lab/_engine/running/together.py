@@ -11,7 +11,6 @@ from ...steps.base import Step
 from ..fitting.fitted import Rule, is_built_in
 from ..fitting.records import Turn
 from ..inputs.on_demand import OnDemand
-from ..inputs.progress import with_progress
 from ..inputs.splits import Bundle, Split
 from ..inputs.table import Table
 from .results import CrossValidation
@@ -20,28 +19,28 @@ BLOCK = 60_000  # values worked on at once: enough to hide numpy's overhead, few
 
 
 def can_go_together(steps: Sequence[Step], table: Table) -> bool:
-    if table.scorer and not table.scorer.takes_bundles(table):
+    if table.scorer and (table.scorer.metric is None or table.weights is not None):
         return False
     return not (table.exact or table.foreign) and all(map(is_built_in, steps))
 
 
 def together(
-    steps: Sequence[Step], table: Table, splits: Sequence[Split], rule: Rule, label: str | None
+    steps: Sequence[Step], table: Table, splits: Sequence[Split], rule: Rule, watched: Any
 ) -> CrossValidation:
     table = _own_copy(table)
-    sets = table.x.shape[:-2]
-    parts: list[Any] = _some_data_sets(table) if sets else [...]
+    sets, at_once = table.x.shape[:-2], max(1, 3 * BLOCK // table.x[0].size)
+    parts: Any = [slice(k, k + at_once) for k in range(0, sets[0], at_once)] if sets else [...]
     bundles = _of_one_size(splits, max(1, BLOCK // table.x.size))
 
     def turns() -> Iterator[tuple[Any, list[int], Turn]]:
         for part in parts:
-            stacked = (Bundle([splits[k] for k in folds]) for folds in bundles)
+            stacked = (_stacked([splits[k] for k in folds]) for folds in bundles)
             loop = k_fold(steps, _own_copy(table.data_sets(part)) if sets else table, stacked, rule)
             yield from ((part, folds, turn) for folds, turn in zip(bundles, loop, strict=True))
 
     starts = np.cumsum([0, *(len(split.valid) for split in splits)])
     predictions, (errors, scores) = np.empty((*sets, starts[-1])), np.empty((2, *sets, len(splits)))
-    for part, folds, turn in with_progress(turns(), len(parts) * len(bundles), label):
+    for part, folds, turn in watched(turns(), len(parts) * len(bundles)):
         if turn.predictions is not None:
             places = starts[folds, None] + np.arange(turn.valid.row_count)
             predictions[part, places], errors[part, folds] = turn.predictions, turn.error
@@ -53,9 +52,8 @@ def together(
     return CrossValidation(splits, fits, predictions, errors, scores if table.scorer else None)
 
 
-def _some_data_sets(table: Table) -> list[Any]:
-    at_once = max(1, 3 * BLOCK // table.x[0].size)
-    return [slice(k, k + at_once) for k in range(0, len(table.x), at_once)]
+def _stacked(splits: Sequence[Split]) -> Bundle:
+    return Bundle(np.array([s.train for s in splits]), np.array([s.valid for s in splits]))
 
 
 def _of_one_size(splits: Sequence[Split], most: int) -> list[list[int]]:

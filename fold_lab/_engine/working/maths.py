@@ -2,14 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import lru_cache, reduce
-from itertools import pairwise
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,6 @@ from ..numbers.arithmetic import Array, comparable
 SUM, PRODUCT, POWER, ATOM = range(4)  # how tightly a formula holds together
 DIGITS = 6
 MAX_WHOLE_DIGITS = 15
-MAX_TERMS = 6
 MAX_FORMULA = 30  # characters; a longer closed form teaches less than its decimal
 
 _digits = ContextVar("digits", default=DIGITS)
@@ -41,19 +39,19 @@ class Math:
             return self
         return Math(f"({self.text})", rf"\left({self.tex}\right)", ATOM, self.rounded)
 
-    def _join(self, other: "Math", text: str, tex: str, binding: int) -> "Math":
+    def join(self, other: "Math", text: str, tex: str, binding: int) -> "Math":
         rounded = self.rounded or other.rounded
         return Math(self.text + text + other.text, self.tex + tex + other.tex, binding, rounded)
 
     def __add__(self, other: "Math") -> "Math":
         negative = other.text.startswith("−")
-        return self._join(other.bracketed(ATOM) if negative else other, " + ", " + ", SUM)
+        return self.join(other.bracketed(ATOM) if negative else other, " + ", " + ", SUM)
 
     def __sub__(self, other: "Math") -> "Math":
-        return self._join(other.bracketed(PRODUCT), " − ", " - ", SUM)
+        return self.join(other.bracketed(PRODUCT), " − ", " - ", SUM)
 
     def __mul__(self, other: "Math") -> "Math":
-        return self.bracketed(PRODUCT)._join(other.bracketed(PRODUCT), " × ", r" \cdot ", PRODUCT)
+        return self.bracketed(PRODUCT).join(other.bracketed(PRODUCT), " × ", r" \cdot ", PRODUCT)
 
     def __truediv__(self, other: "Math") -> "Math":
         text = f"{self.bracketed(POWER).text}/{other.bracketed(POWER).text}"
@@ -66,12 +64,6 @@ class Math:
 
     def root(self) -> "Math":
         return Math(f"√{self.bracketed(ATOM).text}", rf"\sqrt{{{self.tex}}}", POWER, self.rounded)
-
-
-Part = str | Math
-Line = list[Part]  # words and formulas, in reading order
-
-DOTS = Math("…", r"\dots")
 
 
 def name(text: str, tex: str | None = None) -> Math:
@@ -178,64 +170,5 @@ def _exact(value: sp.Expr, digits: int) -> Math:
     return Math(text, _signed(sp.latex(value, symbol_names=names, ln_notation=True)), binding)
 
 
-def abridged(items: Iterable[Any], write: Any = number) -> list[Math]:
-    """The items written out, with the middle of a long list left to dots."""
-    items = list(items)
-    if len(items) <= MAX_TERMS:
-        return [write(item) for item in items]
-    return [*map(write, items[:3]), DOTS, write(items[-1])]
-
-
-def first_few(items: Any, most: int = MAX_TERMS) -> str:
-    """Names or labels as plain text, with dots for those beyond the first few."""
-    shown = ", ".join(map(str, items[:most]))
-    return f"{shown}, …" if len(items) > most else shown
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
-def total(terms: Iterable[Math]) -> Math:
-    return reduce(Math.__add__, terms)
-
-
-def listed(items: Iterable[Math]) -> Math:
-    return reduce(lambda a, b: a._join(b, ", ", r",\; ", SUM), items)
-
-
-def vector(values: Iterable[Any]) -> Math:
-    items = abridged(values)
-    return items[0] if len(items) == 1 else listed(items).bracketed(ATOM)
-
-
-def matrix(rows: Iterable[Iterable[Any]]) -> Math:
-    cells = [[number(value) for value in row] for row in rows]
-    text = "; ".join(", ".join(cell.text for cell in row) for row in cells)
-    tex = r" \\ ".join(" & ".join(cell.tex for cell in row) for row in cells)
-    rounded = any(cell.rounded for row in cells for cell in row)
-    return Math(f"[{text}]", rf"\begin{{pmatrix}} {tex} \end{{pmatrix}}", ATOM, rounded)
-
-
-def call(function: str, *arguments: Math, base: Math | None = None) -> Math:
-    inside = listed(arguments)
-    text, tex = (f"_{base.text}", f"_{{{base.tex}}}") if base else ("", "")
-    tex = rf"\mathrm{{{function}}}{tex}\left({inside.tex}\right)"
-    return Math(f"{function}{text}({inside.text})", tex, ATOM, inside.rounded)
-
-
-def equation(*sides: Any) -> Line:
-    """a = b = c ≈ decimal. A side is a Math or a number; one that repeats the last is left out."""
-    written = [side if isinstance(side, Math) else number(side) for side in sides]
-    last = sides[-1]
-    if isinstance(last, sp.Expr) and last is not sp.nan and not last.free_symbols:
-        written.append(approximately(last))
-    line: Line = [written[0]]
-    for before, side in pairwise(written):
-        if side.text != before.text:
-            near = side.rounded or before.rounded
-            sign, tex = ("≈", r"\approx") if near else ("=", "=")
-            line += [" ", Math(f"{sign} {side.text}", rf"{{{tex}}}\ {side.tex}", SUM, side.rounded)]
-    if len(line) == 1 and written[0].rounded:
-        return [Math(f"≈ {written[0].text}", rf"\approx {written[0].tex}", SUM, True)]
-    return line

@@ -1,7 +1,7 @@
 """Runs as step-by-step working, side by side, the way one would write it in an exam."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
@@ -17,21 +17,8 @@ from ..inputs.intake import as_numbers
 from ..inputs.options import require_option
 from ..inputs.table import ALL, VALIDATION, Table, pool
 from ..numbers.arithmetic import Array, tidy
-from .maths import (
-    MAX_TERMS,
-    Line,
-    Math,
-    abridged,
-    approximately,
-    digits_to_tell_apart,
-    equation,
-    first_few,
-    listed,
-    name,
-    number,
-    total,
-    vector,
-)
+from .lines import MAX_TERMS, Line, abridged, equation, first_few, listed, total, vector
+from .maths import Math, approximately, digits_to_tell_apart, name, number
 from .sheet import Row, Sheet
 from .steps import MAX_COLUMNS, Account, Lines, account
 
@@ -39,6 +26,8 @@ HEADINGS = {"train": "Fold-local", "all": "Leaked", "each": "Refitted on validat
 MAX_WORKED_ROWS = 3
 
 
+@describe.register(Run)
+@describe.register(Comparison)
 def working(
     result: Run | Comparison | Mapping[str, Run],
     denominator: int | None = None,
@@ -120,7 +109,7 @@ def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]
 def enough_digits(train: Table, valid: Table) -> AbstractContextManager[None]:
     """To tell apart the numbers that the working may write out."""
     if train.foreign or valid.foreign:
-        return nullcontext()
+        return digits_to_tell_apart()
     both = pool(train.take(slice(50)), valid.take(slice(50)))
     responses = [] if both.y is None or both.has_text_labels else [both.y]
     return digits_to_tell_apart(*both.x.T[:MAX_TERMS], *responses)
@@ -200,7 +189,3 @@ def _over(value: Any, denominator: int | None) -> list[Math]:
     if denominator and is_fraction and denominator % value.q == 0:
         return [number(value * denominator) / name(str(denominator))]
     return []
-
-
-describe.register(Run, working)
-describe.register(Comparison, working)

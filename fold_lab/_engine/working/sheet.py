@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from .maths import Line, Part
+from .lines import Line, Part
 
 # After "(", "," or "=". Unmarked, a browser spaces it as a subtraction: ( − 3, − 2).
 MINUS_AS_A_SIGN = re.compile(r"(&#x000(?:28|2C|3D);</mo>)<mo>&#x02212;</mo>")

@@ -24,23 +24,8 @@ from ..inputs.intake import numeric_response
 from ..inputs.options import position_of
 from ..inputs.table import Table
 from ..numbers.arithmetic import Array, exact_number, gaps, tidy, to_float
-from ..running.results import ForEachDataSet
-from .maths import (
-    Line,
-    Math,
-    abridged,
-    call,
-    counted,
-    decimal,
-    equation,
-    first_few,
-    listed,
-    matrix,
-    name,
-    number,
-    total,
-    vector,
-)
+from .lines import Line, abridged, call, equation, first_few, listed, matrix, total, vector
+from .maths import Math, counted, decimal, name, number
 
 MAX_COLUMNS = 4
 MAX_NUMERATOR = 33  # characters; a fraction cannot wrap, so a longer one has its subtractions done
@@ -65,8 +50,8 @@ def parameter_lines(fitted: Fitted) -> Lines:
     """A few parameters of our own steps are told in words. All others are shown as they are."""
     step = fitted.step
     for label, value in fitted.parameters.items():
-        if isinstance(value, ForEachDataSet):
-            yield label, ["one for each data set"]
+        if isinstance(value, list):  # such as one for each data set of a batch
+            yield label, [first_few(value)]
         elif isinstance(step, ConstantRule) and label == "constant":
             if value.any():
                 names = [repr(fitted.columns[j]) for j in np.unique(value.nonzero()[-1]).tolist()]
@@ -77,7 +62,7 @@ def parameter_lines(fitted: Fitted) -> Lines:
         elif isinstance(step, Tune) and label == "chosen":
             yield label, [", then ".join(map(repr, value))]
         elif not (isinstance(step, Tune) and label == "best"):
-            yield label.replace("_", " ").strip(), _parameter(_denoised(fitted, label))
+            yield label.replace("_", " ").strip(), _parameter(value)
 
 
 def _parameter(value: Any) -> Line:
@@ -87,20 +72,6 @@ def _parameter(value: Any) -> Line:
     if values.dtype.kind not in "iufO" or not values.size:
         return [first_few(values.ravel().tolist())]
     return equation(listed(abridged(values.reshape(-1, values.shape[-1]), vector)))
-
-
-def _denoised(fitted: Fitted, label: str) -> Any:
-    """The parameter; but the mean of a column that was centred already is 0, not 1e-17."""
-    value = fitted.parameters[label]
-    centres = isinstance(fitted.step, Standardize | BlockWeights | PCA)
-    if fitted.exact or not centres or label not in ("mean", "centre"):
-        return value
-    spread = fitted.variances if isinstance(fitted.step, PCA) else fitted.variance
-    return _zero_if_noise(value, np.sqrt(spread.min()))
-
-
-def _zero_if_noise(centre: Array, sd: Any) -> Array:
-    return np.where(np.abs(centre) < 1e-13 * sd, 0.0, centre)
 
 
 def columns_of(fitted: Fitted) -> Iterator[tuple[int, str]]:
@@ -119,10 +90,6 @@ def variance_formula(values: Array, centre: Any, ddof: int) -> Math:
     if len(squares.text) > MAX_NUMERATOR:
         squares = total(abridged(values, lambda x: number(tidy(x - centre)).squared()))
     return squares / (number(len(values)) - number(1) if ddof else number(len(values)))
-
-
-def centred(fitted: Fitted, row: Array, j: int, centre: str = "mean") -> Math:
-    return number(row[j]) - number(_denoised(fitted, centre)[j])
 
 
 def observed(table: Table, j: int) -> Array:
@@ -151,17 +118,16 @@ def imputing(step: Impute) -> Account:
 def standardising(step: Standardize) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         for j, of in columns_of(fitted):
-            values, centre = seen.x[:, j], _denoised(fitted, "mean")[j]
+            values, centre = seen.x[:, j], fitted.mean[j]
             variance = fitted.variance[j]
             yield f"mean{of}", equation(mean_formula(values), centre)
             yield f"variance{of}", equation(variance_formula(values, centre, step.ddof), variance)
-            scale = fitted.scale[j]
-            root = [] if fitted.constant[j] else [number(variance).root()]
-            yield f"sd{of}", equation(*root, scale) if root else equation(0)
+            sd = [0] if fitted.constant[j] else [number(variance).root(), fitted.scale[j]]
+            yield f"sd{of}", equation(*sd)
             yield from constant_note(fitted, j, of)
 
     def formula(fitted: Fitted, row: Array, j: int) -> Math:
-        return centred(fitted, row, j) / number(fitted.scale[j])
+        return (number(row[j]) - number(fitted.mean[j])) / number(fitted.scale[j])
 
     return Account(f"Standardise ({('population', 'sample')[int(step.ddof)]} sd)", learned, formula)
 
@@ -228,7 +194,7 @@ def weighting_blocks(step: BlockWeights) -> Account:
             yield f"weight of block {block}", equation(*rule, fitted.weights[b])
 
     def formula(fitted: Fitted, row: Array, j: int) -> Math:
-        return centred(fitted, row, j) * number(fitted.column_weights[j])
+        return (number(row[j]) - number(fitted.mean[j])) * number(fitted.column_weights[j])
 
     title = f"Weight the blocks ({('population', 'sample')[int(step.ddof)]} variance)"
     return Account(title, learned, formula)
@@ -237,7 +203,7 @@ def weighting_blocks(step: BlockWeights) -> Account:
 @account.register
 def finding_components(step: PCA) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
-        yield "centre", equation(vector(_denoised(fitted, "centre")))
+        yield "centre", equation(vector(fitted.centre))
         covariance = fitted.parameters.get("covariance")
         if covariance is not None:
             yield f"covariance (÷ {('n', 'n − 1')[int(step.ddof)]})", equation(matrix(covariance))
@@ -254,7 +220,7 @@ def finding_components(step: PCA) -> Account:
 
     def formula(fitted: Fitted, row: Array, i: int) -> Math:
         def term(j: int) -> Math:
-            return centred(fitted, row, j, "centre") * number(fitted.directions[i, j])
+            return (number(row[j]) - number(fitted.centre[j])) * number(fitted.directions[i, j])
 
         return total(abridged(range(len(row)), term))
 
@@ -268,8 +234,6 @@ def fitting_ridge(step: Ridge) -> Account:
     def learned(fitted: Fitted, seen: Table) -> Lines:
         x, y = seen.x, numeric_response(seen)[:, None]
         x_mean, y_mean = mean(x) if step.intercept == "fit" else 0 * x[0], mean(y)
-        if not fitted.exact:
-            x_mean = _zero_if_noise(x_mean, x.std(axis=0))
         x, y = tidy(x - x_mean), tidy(y - y_mean)
         beta, y_bar = fitted.coefficients, number(y_mean[0])
         if len(beta) <= MAX_COLUMNS:

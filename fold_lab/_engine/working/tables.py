@@ -1,7 +1,6 @@
 """Folds, fitted steps and cross-validation results as tables."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +8,8 @@ from ...fold import Fold
 from ...steps.base import Fitted
 from ..inputs.describing import describe
 from ..running.results import CrossValidation, FoldResult
-from .maths import Line, abridged, counted, decimal, equation, first_few, listed, number
+from .lines import Line, abridged, equation, first_few, listed
+from .maths import counted, decimal, number
 from .runs import HEADINGS, enough_digits, rows_line, side_by_side
 from .sheet import Row, Sheet
 from .steps import account, parameter_lines
@@ -38,14 +38,9 @@ def fold_sheet(fold: Fold) -> Sheet:
     with enough_digits(*sides):
         rows = [Row(names, [rows_line(side) for side in sides])]
         if fold.y_train is not None:
-            rows.append(Row("y", [_responses(side.y) for side in sides]))
+            write = first_few if fold.training.has_text_labels else lambda y: listed(abridged(y))
+            rows.append(Row("y", [[] if side.y is None else [write(side.y)] for side in sides]))
     return Sheet(["Training rows", "Validation rows"], rows)
-
-
-def _responses(y: Any) -> Line:
-    if y is None:
-        return []
-    return [first_few(y) if y.dtype.kind == "U" else listed(abridged(y))]
 
 
 @describe.register
@@ -80,8 +75,8 @@ def turn_sheet(fold: FoldResult) -> Sheet:
 
 @describe.register
 def cross_validation_sheet(result: CrossValidation) -> Sheet:
-    count = len(result.folds)
-    caption = f"{HEADINGS[result.fit_on]}: {counted(count, 'fold')} of {result.row_count} rows"
+    count, n = len(result.splits), result.splits[0].row_count
+    caption = f"{HEADINGS[result.fit_on]}: {counted(count, 'fold')} of {n} rows"
     if result.set_count:
         caption += f", in each of {result.set_count} data sets."
         if result.error is not None:

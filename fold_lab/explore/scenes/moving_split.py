@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import sympy as sp
 
-from ..._engine.running.leak import MeasuredLeak
+from ..._engine.measuring.leak import MeasuredLeak
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
 from ..lattice import Axis
 from ..phrases import denoised, shortened
@@ -45,8 +45,6 @@ class MovingSplit(Scene):
         require_size(count, "steps", 1, MOST_STEPS)
         if self.names is not None and len(self.names) != count:
             raise ValueError(f"Give {count} names: one for each step, and one for the model.")
-        if not np.isfinite(self.leak.values).all():
-            raise ValueError("The score is undefined in some fold. Use larger or stratified folds.")
 
     @cached_property
     def steps(self) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ... import Fold, examples
-from ..._engine.working.maths import listed
+from ..._engine.working.lines import listed
 from ..drawing import TOP, WIDTH, Array, Panel, Reading, Words, scale_over
 from ..lattice import index_of
 from ..questions import Pick, Question

@@ -6,7 +6,7 @@ import numpy as np
 import sympy as sp
 
 from ... import simulations
-from ..._engine.screening import KEPT, selections, squared_distances
+from ...simulations import KEPT, selections, squared_distances
 from ..drawing import TOP, WIDTH, Array, LogScale, Panel, Reading, scale_over
 from ..lattice import listing
 from ..questions import Question, pick

@@ -9,7 +9,8 @@ import numpy as np
 from ... import Fold, Ridge, Standardize, Step, compare, examples, working
 from ..._engine.inputs.options import require_number
 from ..._engine.numbers.arithmetic import Number, exact_number
-from ..._engine.working.maths import decimal, first_few
+from ..._engine.working.lines import first_few
+from ..._engine.working.maths import decimal
 from ..drawing import NARROW, TOP, WIDTH, Array, Panel, Reading, Scale, Words, scale_over
 from ..lattice import label
 from ..phrases import EFFECTS, at, contrasted, effect_of

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..fitting.chain import classifies
-from ..inputs.describing import Displayed, describe
 from ..inputs.splits import reshuffled
-from ..numbers.arithmetic import Array
-from .resampling import read_study, runner_over
-from .results import CrossValidation
-from .runner import places
+from ..running.resampling import read_study, runner_over
+from ..running.results import CrossValidation
+from ..running.runner import places
+from ..working.sheet import escape_markdown
+from .report import figure, sentence
 
 
 def measure_leak(
@@ -56,7 +56,7 @@ def measure_leak(
     return MeasuredLeak(results, names, repeats)
 
 
-class MeasuredLeak(Displayed):
+class MeasuredLeak:
     """`results[k]` is the cross-validation with the first k steps fitted before the split."""
 
     def __init__(self, results: Sequence[CrossValidation], names: list[str], repeats: int) -> None:
@@ -65,41 +65,45 @@ class MeasuredLeak(Displayed):
         self.local, self.leaked = results[0], results[-1]
         # Do both sides have the very same folds? Not if a sampler came before the split.
         self.is_paired = self.leaked.splits is self.local.splits
-        # At each place for the split: the score, or without `scoring` the error.
-        self.values = np.array([by_fold(result).mean() for result in results])
+        self.measure = self.local.scoring or self.local.measure
+        # At each place for the split: each fold's score, or without `scoring` its error.
+        self.by_fold = [np.asarray(r.errors if r.scores is None else r.scores) for r in results]
+        self.values = np.array([folds.mean() for folds in self.by_fold])
         self.difference = float(self.values[-1] - self.values[0])  # leaked minus fold-local
-
-    def trials(self, result: CrossValidation) -> Array:
-        """One value for each fold; or with `repeats`, the mean of each reshuffle."""
-        if self.repeats == 1:
-            return by_fold(result)
-        return by_fold(result).reshape(self.repeats, -1).mean(axis=1)
+        self.unit, self.trials = "fold", self.by_fold
+        if repeats > 1:
+            self.unit = "reshuffle"
+            self.trials = [folds.reshape(repeats, -1).mean(axis=1) for folds in self.by_fold]
 
     @property
     def by_step(self) -> Any:
         """A DataFrame with a row for each place where the split could come."""
         import pandas as pd
 
-        values, trials = self.values, [self.trials(result) for result in self.results]
         columns = {
             "last_before_split": self.names,
             "error": [result.error for result in self.results],
-            "score": values,
-            "difference": values - values[0],
-            "added_by_step": np.diff(values, prepend=values[0]),
-            "lowest": [each.min() for each in trials],
-            "highest": [each.max() for each in trials],
+            "score": self.values,
+            "difference": self.values - self.values[0],
+            "added_by_step": np.diff(self.values, prepend=self.values[0]),
+            "lowest": map(np.min, self.trials),
+            "highest": map(np.max, self.trials),
         }
         if self.repeats > 1:  # the range between reshuffles hides a far wider one
-            columns["lowest_fold"] = [by_fold(result).min() for result in self.results]
-            columns["highest_fold"] = [by_fold(result).max() for result in self.results]
+            columns["lowest_fold"] = map(np.min, self.by_fold)
+            columns["highest_fold"] = map(np.max, self.by_fold)
         if self.local.scores is None:
             del columns["score"]
-        return pd.DataFrame(columns, pd.RangeIndex(len(values), name="steps_before_split"))
+        return pd.DataFrame(columns).rename_axis("steps_before_split")
 
     def plot(self) -> Any:
         """The picture, as a matplotlib figure."""
-        return describe(self).figure()
+        return figure(self)
+
+    def __repr__(self) -> str:
+        names = {"error": self.local.measure, "score": self.measure}
+        table = self.by_step.rename(columns=names).to_string(float_format="{:.4g}".format)
+        return f"{sentence(self)}\n\nDifferences and ranges are in {self.measure}.\n{table}"
 
     def _ipython_display_(self) -> None:
         """In a notebook, the picture comes before the words."""
@@ -107,10 +111,6 @@ class MeasuredLeak(Displayed):
 
         picture = io.BytesIO()
         self.plot().savefig(picture, format="png", dpi=100, metadata={"Software": None})
-        image = Image(picture.getvalue(), alt=describe(self).sentence())
+        image = Image(picture.getvalue(), alt=sentence(self))
         display(image, metadata={"needs_background": "light"})  # see theme.css
-        display(Markdown(self._repr_markdown_()))
-
-
-def by_fold(result: CrossValidation) -> Array:
-    return np.asarray(result.errors if result.scores is None else result.scores)
+        display(Markdown(escape_markdown(sentence(self))))
