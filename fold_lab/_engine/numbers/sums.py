@@ -46,7 +46,8 @@ def sum_and_count(x: Array, weights: Array | None = None) -> tuple[Any, Any]:
         values, present = _with_zeros_for_gaps(x[..., rows, :])
         if weights is not None:
             values, present = (a * weights[..., rows, None] for a in (values, present))
-        total, n = total + column_sums(values), n + present.sum(axis=-2)
+        total += column_sums(values)
+        n += np.add.reduce(present, axis=-2, dtype=np.int32 if weights is None else None)
     if weights is not None and (n == 0).any():
         raise ValueError("Every sample_weight on one side is 0. Leave out rows of weight 0.")
     return total, n
@@ -59,12 +60,11 @@ def corrected_for_rounding(mean: Any, x: Array, weights: Array | None) -> Array:
         return tidy(mean)[()]
     if x.ndim == 1:
         return corrected_for_rounding(mean[None], x[:, None], weights)[0]
-    first_rows = x[..., :8, :]
-    mean = np.where(np.abs(mean) < 1e-13 * np.fmax.reduce(np.abs(first_rows), axis=-2), 0.0, mean)
-    if (np.abs(np.fmax.reduce(first_rows, axis=-2) - mean) >= 1e-6 * np.abs(mean)).all():
-        return mean
-    total, n = sum_and_count(x - mean[..., None, :], weights)
-    return mean + total / n
+    size, typical = np.abs(mean), np.fmax.reduce(np.abs(x[..., :8, :]), axis=-2)
+    if not (np.abs(typical - size) >= 1e-6 * size).all():
+        total, n = sum_and_count(x - mean[..., None, :], weights)
+        mean = mean + total / n
+    return np.where(size < 1e-13 * typical, 0.0, mean)
 
 
 def average(values: Array, weights: Array | None) -> Array:

@@ -66,7 +66,8 @@ class Runner:
     def watched(self, items: Iterable[Any], total: int) -> Iterable[Any]:
         from tqdm import tqdm  # as text: a widget would be saved with the notebook, and break
 
-        return tqdm(items, "Cross-validating", total, False, disable=not self.progress, delay=2)
+        is_wanted = self.progress and total > 1
+        return tqdm(items, "Cross-validating", total, leave=False, delay=2) if is_wanted else items
 
     def validate(self, chain: Sequence[Step], table: Table, fit_on: str) -> CrossValidation:
         if not table.is_batch:
