@@ -41,24 +41,14 @@ def read_number(text: str) -> sp.Expr:
     >>> read_number("3 1/2"), read_number("1 000/3"), read_number("10/√56")
     (7/2, 1000/3, 5*sqrt(14)/14)
     """
-    parser = _Parser(_tokens(text))
+    parser = _Parser(tokens_of(text))
     number = parser.sum()
     if parser.tokens:
         raise _unexpected(parser.tokens[0])
     return number
 
 
-def last_place(text: str) -> Fraction | None:
-    """What the last digit of a plain decimal is worth: 1/100 for "3.50", None for "7/2".
-
-    >>> last_place("3.50")
-    Fraction(1, 100)
-    """
-    plain = re.fullmatch(r"[-+]?[\d,]*\.?(\d*)(%?)", "".join(_tokens(text)))
-    return Fraction(1, 10 ** (len(plain[1]) + 2 * len(plain[2]))) if plain else None
-
-
-def _tokens(text: str) -> list[str]:
+def tokens_of(text: str) -> list[str]:
     if not isinstance(text, str):
         raise ValueError(f'Give the number as text, in quotes: "3.5", not {type(text).__name__}.')
     if len(text := text.strip()) > MAX_LENGTH:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import nbformat
 
-from fold_lab.course.lessons import executed, lessons
+from fold_lab.course.lessons import lessons, run_all
 
 
 def named(name: str) -> Path:
@@ -20,5 +20,7 @@ def named(name: str) -> Path:
 
 
 for path in [named(name) for name in sys.argv[1:]] or lessons():
-    nbformat.write(executed(path, "still"), path)
+    notebook = nbformat.read(path, as_version=4)
+    run_all({path: notebook}, "still")  # one at a time, so that each has a kernel of its own
+    nbformat.write(notebook, path)
     print(f"Refreshed {path.name}")

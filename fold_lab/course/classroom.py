@@ -21,7 +21,7 @@ LOSSES = [[2, 6], [3, 9], [5, 11]]  # of one territory, fold by fold
 SETS, CANDIDATES, ROWS, NEW_ROWS = 500, 20, 40, 100
 
 
-def write_class(folder: Path, seed: int | None, count: int) -> list[Path]:
+def write_class(folder: Path, seed: int | None, versions: int) -> None:
     """All that students receive goes in students/. No file here is ever replaced."""
     if (folder / "key.html").exists() or (folder / "students").exists():
         raise ValueError(
@@ -29,15 +29,16 @@ def write_class(folder: Path, seed: int | None, count: int) -> list[Path]:
             "Nothing was changed. For new homework, name another folder."
         )
     seed = secret_seed(seed)
-    versions = homework(seed, count)
+    sheets = homework(seed, versions)
     files = {
         "slides.html": slide_show(class_slides(), aims=filled_in("aims.html", {})),
-        "key.html": key("Homework key", versions, seed),
+        "key.html": key("Homework key", sheets, seed),
         "students/handout.html": printable("Handout", filled_in("handout.html", _figures())),
     }
-    for version in versions:
+    for version in sheets:
         files[f"students/homework-{version.letter}.html"] = sheet("Homework", version)
-    return write_files(folder, files)
+    slides, keys, handout, *_ = write_files(folder, files)
+    print(f"Project {slides}. Print and hand out what is in {handout.parent}. Keep {keys} private.")
 
 
 def class_slides() -> list[Slide]:

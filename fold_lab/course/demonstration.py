@@ -1,8 +1,12 @@
 """The ten-minute demonstration, which is also how the class begins."""
 
+import webbrowser
+from pathlib import Path
+
 from .. import examples
 from ..explore.scenes.group_rate import UseTheRate
 from ..procedure import compare
+from ..show.files import write_files
 from ..steps.group_mean import GroupMean
 from ..steps.ridge import Ridge
 from ..steps.scale import Standardize
@@ -11,8 +15,11 @@ from .slides import Slide, read_slides, slide_show
 BY_RATE = [GroupMean(), UseTheRate()]
 
 
-def demonstration() -> str:
-    return slide_show(first_ten_minutes())
+def write_demonstration(path: Path, no_browser: bool) -> None:
+    write_files(path.parent, {path.name: slide_show(first_ten_minutes())})
+    print(f"Wrote {path}. It needs no Python and no network.")
+    if not no_browser:
+        webbrowser.open(path.resolve().as_uri())
 
 
 def first_ten_minutes() -> list[Slide]:

@@ -10,30 +10,25 @@ from .lessons import JUPYTER, in_background, run_all
 from .preparing import Preparer
 
 
-def launch(folder: Path, jupyter_options: Sequence[str]) -> None:
+def launch(folder: Path, jupyter: Sequence[str] = ()) -> None:
     """Serve the learner's copy of the lessons until they stop it."""
     course = _update(folder)
-    preparer = Preparer(course)
-    with in_background(preparer.prepare_all()):  # while JupyterLab and the browser start
-        _serve(folder, course.places[0], preparer, jupyter_options)
-
-
-def _serve(folder: Path, first: Path, preparer: Preparer, jupyter_options: Sequence[str]) -> None:
     for variable in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):
         paths = [str(JUPYTER), os.environ.get(variable)]
         os.environ[variable] = os.pathsep.join(filter(None, paths))
-
-    from jupyterlab.labapp import LabApp
-
-    from .server import LessonFiles
-
-    LessonFiles.preparer = preparer
     defaults = [
         f"--ServerApp.root_dir={folder.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{first.name}",
+        f"--LabApp.default_url=/lab/tree/{course.places[0].name}",
     ]
-    print("Starting JupyterLab. To stop it, press Ctrl-C twice.", flush=True)
-    LabApp.launch_instance([*defaults, *jupyter_options])
+    preparer = Preparer(course)
+    with in_background(preparer.prepare_all()):  # while JupyterLab and the browser start
+        from jupyterlab.labapp import LabApp
+
+        from .server import LessonFiles
+
+        LessonFiles.preparer = preparer
+        print("Starting JupyterLab. To stop it, press Ctrl-C twice.", flush=True)
+        LabApp.launch_instance([*defaults, *jupyter])
 
 
 def prepare(folder: Path) -> None:

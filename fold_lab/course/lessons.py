@@ -21,16 +21,15 @@ PACKAGE = Path(__file__).parents[1]
 
 # JupyterLab's settings for the course, and a "python3" kernel. Jupyter reads the word "python" in
 # that kernel's command as the Python that is running, whatever other kernels are installed.
+# The kernel collects garbage less often than usual, which saves a tenth of a lesson's time.
 JUPYTER = Path(__file__).with_name("jupyter")
 
 # Lessons run beside other work. Threads that spin while they wait would slow all of it.
 QUIETLY = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
 
-# Imports and sympy make very many objects. Garbage is collected less often than usual, and never
-# among what the earlier lessons left.
+# Garbage is never looked for among the very many objects that the earlier lessons left.
 START_AFRESH = """
 import gc, os
-gc.set_threshold(50_000)
 gc.freeze()
 os.environ["JPY_SESSION_NAME"] = {name!r}
 get_ipython().reset()
@@ -45,13 +44,6 @@ def lessons() -> list[Path]:
     return sorted(PACKAGE.glob("notebooks/*.ipynb")) or sorted(
         PACKAGE.parent.glob("notebooks/*.ipynb")
     )
-
-
-def executed(path: Path, output: Output) -> Any:
-    """The notebook with fresh outputs, from a kernel of its own."""
-    notebook = nbformat.read(path, as_version=4)
-    run_all({path: notebook}, output)
-    return notebook
 
 
 def run_all(

@@ -4,6 +4,7 @@ Whether an answer is right, asked for again or wrong depends on its distance fro
 and on nothing else, so a nearer answer never does worse.
 """
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from .._engine.numbers import surds
-from ..reading import last_place, read_number
+from ..reading import read_number, tokens_of
 
 DIGITS = 3
 CLOSE = Fraction(1, 100)
@@ -110,3 +111,9 @@ def _slip_behind(given: Fraction, slips: Sequence[Wrong]) -> Wrong | None:
 def _is_rounding(text: str, given: Fraction, number: Fraction) -> bool:
     place = last_place(text)
     return bool(given and place and abs(given - number) <= place / 2)
+
+
+def last_place(text: str) -> Fraction | None:
+    """What the last digit of a plain decimal is worth: 1/100 for "3.50", None for "7/2"."""
+    plain = re.fullmatch(r"[-+]?[\d,]*\.?(\d*)(%?)", "".join(tokens_of(text)))
+    return Fraction(1, 10 ** (len(plain[1]) + 2 * len(plain[2]))) if plain else None

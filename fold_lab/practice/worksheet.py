@@ -36,6 +36,13 @@ def secret_seed(chosen: int | None) -> int:
     return secrets.randbits(64) if chosen is None else whole("seed", chosen, 0)
 
 
+def worksheet_command(folder: Path, count: int, topics: str, seed: Any, versions: int) -> None:
+    seed = secret_seed(seed)
+    for path in write_worksheets(folder, count, topics.replace(",", " ").split(), seed, versions):
+        print(f"Wrote {path}")
+    print(f"Open them in a browser to print. To make the same ones again, add --seed {seed}.")
+
+
 def write_worksheets(
     folder: Path, count: int, topics: Topics, seed: int, versions: int
 ) -> list[Path]:

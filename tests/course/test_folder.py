@@ -15,7 +15,7 @@ from nbformat import v4
 from fold_lab.cli import main
 from fold_lab.course import copies, folder
 from fold_lab.course.folder import working_copy
-from fold_lab.course.lessons import executed, lessons, run_all
+from fold_lab.course.lessons import lessons, run_all
 
 NAMES = [lesson.name for lesson in lessons()]
 
@@ -194,7 +194,7 @@ def test_lessons_run_in_our_own_python(tmp_path, monkeypatch):
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, tmp_path / "lesson.ipynb")
     with pytest.raises(ValueError, match=r"^lesson.ipynb stopped at ZeroDivisionError: [\w ]+$"):
-        executed(tmp_path / "lesson.ipynb", "still")
+        run_all({tmp_path / "lesson.ipynb": nbformat.read(tmp_path / "lesson.ipynb", 4)}, "still")
 
 
 @pytest.mark.parametrize("name", first_edition.CELLS)

@@ -1,12 +1,11 @@
 import math
-from fractions import Fraction
 
 import pytest
 import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fold_lab.reading import last_place, read_number
+from fold_lab.reading import read_number
 
 R = sp.Rational
 READINGS = {
@@ -91,11 +90,6 @@ def test_reads_what_people_type(text):
 def test_refuses_and_says_why(text):
     with pytest.raises(ValueError, match=REFUSALS[text]):
         read_number(text)
-
-
-def test_last_place():
-    places = [last_place(text) for text in ("35", "−3.50", "62.5%", "7/2", "3 1/2")]
-    assert places == [1, Fraction(1, 100), Fraction(1, 1000), None, None]
 
 
 PIECES = [*"0123456789+-*/^()√%,. e²½", "sqrt(", "99", "1e30", "^30", "^.5", "√2", "√(1+"]

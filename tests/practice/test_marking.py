@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from fold_lab import Fold, practice
 from fold_lab.practice.dice import Dice
 from fold_lab.practice.kinds.one_column import ask_fill
-from fold_lab.practice.marking import Mark, Wrong, mark_number
+from fold_lab.practice.marking import Mark, Wrong, last_place, mark_number
 from fold_lab.practice.problems import set_problem
 
 FILL = set_problem(ask_fill(Fold([2, 4, 100, None], [9, None])), Dice(0))  # 106/3
@@ -92,6 +92,11 @@ def test_a_count_is_not_nearly_right(kind):
         problem = practice.problem(kind, seed)
         mark = problem.mark(str(problem.answer + 1))
         assert mark.counted and not mark.correct
+
+
+def test_last_place():
+    places = [last_place(text) for text in ("35", "−3.50", "62.5%", "7/2", "3 1/2")]
+    assert places == [1, Fraction(1, 100), Fraction(1, 1000), None, None]
 
 
 def test_answers_in_passing_forms():

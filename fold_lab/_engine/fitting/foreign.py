@@ -171,7 +171,8 @@ class Foreign(Wrapper):
             if "X contains NaN" in str(error):
                 column = first_flagged(table.columns, np.isnan(as_numbers(table).x))
                 raise ValueError(
-                    f"{column} has a gap, which {self!r} cannot take. Put Impute() before it."
+                    f"{column} has a gap, which {self!r} cannot take. Put fl.Impute() or "
+                    "SimpleImputer() before it."
                 ) from error
             raise
 

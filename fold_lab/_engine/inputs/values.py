@@ -82,8 +82,8 @@ def _cure(entry: Any) -> str:
     if re.search(r"\.(csv|tsv|txt|xlsx?|parquet)$", str(entry)):
         return "Read the file first, with pandas.read_csv or the like, and pass the table."
     return (
-        "If it means a gap, write None, or read the file with na_values=. Drop a text column, or "
-        "pass a DataFrame and encode it with scikit-learn."
+        "Drop a column of names, or pass a DataFrame and encode it with scikit-learn. If the text "
+        "means a gap, write None, or read the file with na_values=."
     )
 
 

@@ -102,8 +102,10 @@ class MeasuredLeak:
 
     def __repr__(self) -> str:
         names = {"error": self.local.measure, "score": self.measure}
-        table = self.by_step.rename(columns=names).to_string(float_format="{:.4g}".format)
-        return f"{sentence(self)}\n\nDifferences and ranges are in {self.measure}.\n{table}"
+        table = self.by_step.set_index("last_before_split").rename_axis("split after").T
+        table = table.rename(lambda name: names.get(name, name.replace("_", " ")))
+        rows = table.to_string(float_format="{:.4g}".format)
+        return f"{sentence(self)}\n\nDifferences and ranges are in {self.measure}.\n{rows}"
 
     def _ipython_display_(self) -> None:
         """In a notebook, the picture comes before the words."""

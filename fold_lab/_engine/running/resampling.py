@@ -76,10 +76,8 @@ def read_study(
         require_same_order(X, other, role)
     table = read_for(chain, X, exact, "X")
     table = as_numbers(table) if can_be_exact(chain[:1]) else table
-    if table.is_batch and table.x.ndim > 3:
-        raise ValueError(
-            f"X has {table.x.ndim} axes. Use (rows, columns) or (sets, rows, columns)."
-        )
+    if table.is_batch and (axes := table.x.ndim) > 3:
+        raise ValueError(f"X has {axes} axes. Use (rows, columns) or (sets, rows, columns).")
     table = with_response(table, y, "y", keep_given=not can_be_exact(chain))
     if groups is not None:
         table = table.changed(groups=read_groups(groups, table.row_count))

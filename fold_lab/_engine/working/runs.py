@@ -47,9 +47,7 @@ def working(
       validation rows become   3
     """
     if not isinstance(result, Run | Comparison | Mapping):
-        raise ValueError(
-            "working takes the result of run or compare. Others display by themselves."
-        )
+        raise ValueError("working takes a result of run or compare. Others display by themselves.")
     if isinstance(result, Comparison):
         result = {HEADINGS[run.fit_on]: run for run in (result.local, result.leaked)}
     runs = {HEADINGS[result.fit_on]: result} if isinstance(result, Run) else result
