@@ -27,6 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = vars(parser.parse_args(arguments))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a folder may have any name
+    # Jupyter never uses this optional grammar, and would spend most of a second loading it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         resolve_name(options.pop("act"))(options.pop("path"), **options)
     except (OSError, ValueError) as error:

@@ -173,6 +173,7 @@ def test_a_random_step_is_not_taken_to_look_ahead():
         (fl.Ridge(), Y, "loo", "r2"),
         (fl.Tune([fl.Ridge()], "loo"), Y, 3, "r2"),
         (Ridge(), Y, 3, lambda model, rows, y: np.nan),
+        (Ridge(), Y, 3, lambda model, rows, y: -np.inf),
     ],
 )
 def test_an_undefined_score_is_refused(steps, y, cv, scoring):

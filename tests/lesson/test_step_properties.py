@@ -176,3 +176,12 @@ def test_going_together_changes_no_fold(step):
         train, valid = list(fold.train_rows), list(fold.valid_rows)
         alone = fl.run(steps, fl.Fold(x[train], x[valid], y[train], y[valid], exact=False))
         assert fold.error == pytest.approx(alone.error)
+
+
+@pytest.mark.parametrize("offset", [0, 7.3, 50])
+def test_the_mean_of_a_centred_column_is_zero_and_a_small_true_mean_is_not(offset):
+    x = np.random.default_rng(0).normal(offset, 1, (15, 2))
+    steps = [fl.Standardize(), fl.Standardize()]
+    assert fl.run(steps, fl.Fold(x, x, exact=False)).fitted[1].mean.tolist() == [0, 0]
+    small = fl.Impute().fit([-1, 1 + 2e-9], exact=False).fill
+    assert small == pytest.approx([1e-9], rel=1e-6, abs=0)

@@ -75,12 +75,12 @@ def average(values: Array, weights: Array | None) -> Array:
 
 def sum_of_squares(x: Array, about: Array) -> tuple[Any, Any]:
     """Each column's squared distances from `about`, added up; and how many there are."""
-    if x.ndim == 1:
-        return sum_and_count(tidy((x - about) ** 2))
-    total = sum(squared_lengths(x[..., rows, :] - about[..., None, :]) for rows in pieces(x))
-    if has_gap(total := tidy(total)):
-        return sum_and_count(tidy((x - about[..., None, :]) ** 2))
-    return total, x.shape[-2]
+    if x.ndim > 1:
+        about = about[..., None, :]
+        total = tidy(sum(squared_lengths(x[..., rows, :] - about) for rows in pieces(x)))
+        if not has_gap(total):
+            return total, x.shape[-2]
+    return sum_and_count(tidy((x - about) ** 2))
 
 
 def _with_zeros_for_gaps(x: Array) -> tuple[Array, Array]:
