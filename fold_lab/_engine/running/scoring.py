@@ -47,9 +47,9 @@ class OurStep(RegressorMixin, BaseEstimator):
 
 class Scorer:
     def __init__(self, scoring: Any, steps: Any) -> None:
-        if not (isinstance(scoring, str) or callable(scoring)):
-            raise ValueError(f'scoring is {scoring!r}. Use one name, such as "r2", or one scorer.')
-        self.scorer = metrics.check_scoring(scoring=metrics.get_scorer(scoring))
+        if not (callable(scoring) or str(scoring) in metrics.get_scorer_names()):
+            raise ValueError(f'scoring is {scoring!r}. Use a scorer, or a name such as "roc_auc".')
+        self.scorer = metrics.check_scoring(scoring=scoring)
         self.is_stock, self.may_decline = _is_stock(self.scorer), _is_stock(scoring)
         self.name = scoring if isinstance(scoring, str) else _name(scoring)
         self.metric: Any = BY_COLUMN.get(scoring) if isinstance(scoring, str) else None
