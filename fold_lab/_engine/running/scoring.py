@@ -48,7 +48,7 @@ class OurStep(RegressorMixin, BaseEstimator):
 class Scorer:
     def __init__(self, scoring: Any, steps: Any) -> None:
         if not (callable(scoring) or str(scoring) in metrics.get_scorer_names()):
-            raise ValueError(f'scoring is {scoring!r}. Use a scorer, or a name such as "roc_auc".')
+            raise ValueError(f'scoring is {scoring!r}. Use one scorer, or a name like "roc_auc".')
         self.scorer = metrics.check_scoring(scoring=scoring)
         self.is_stock, self.may_decline = _is_stock(self.scorer), _is_stock(scoring)
         self.name = scoring if isinstance(scoring, str) else _name(scoring)
