@@ -9,6 +9,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from pipelines import PIPELINE, STEPS, data
 from sklearn import model_selection as ms
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.feature_selection import RFE, SelectKBest
 from sklearn.impute import SimpleImputer
@@ -112,6 +113,17 @@ def test_the_step_to_blame_is_named_beside_a_picture():
     assert "image/png" in picture
     for phrase in ("look better", "Step 2, SelectKBest", "not a confidence interval"):
         assert phrase in words["text/markdown"]
+
+
+@pytest.mark.filterwarnings("ignore:overflow", "ignore:invalid value")
+def test_an_error_that_overflows_still_prints_and_is_not_drawn():
+    huge = TransformedTargetRegressor(
+        func=np.log1p, inverse_func=lambda y: 1e200 * y, check_inverse=False
+    )
+    leak = fl.measure_leak([fl.Standardize(), huge], NOISE[:, :2], LABELS + 1.0)
+    assert "is inf wherever the split comes" in repr(leak)
+    with pytest.raises(ValueError, match="undefined in some fold"):
+        fl.explore.moving_split(leak)
 
 
 def test_no_difference_is_said_plainly():

@@ -14,7 +14,7 @@ from ..numbers.arithmetic import has_gap, tidy
 
 
 def learn_safely(step: Any, table: Table) -> dict[str, Any]:
-    learned = _called(step.learn, table, table.copy())
+    learned = _called(step, step.learn, table, table.copy())
     if not isinstance(learned, dict):
         raise ValueError(
             f"{type(step).__name__}.learn must return its parameters in a dict, as in "
@@ -29,7 +29,7 @@ def transform_safely(fitted: Any, table: Table) -> Table:
     if any(hasattr(type(fitted), key) or key in vars(fitted) for key in fitted.parameters):
         # A parameter named "rows" or "columns" must not be hidden by the record's own.
         seen = SimpleNamespace(**vars(fitted) | fitted.parameters)
-    x = np.asarray(_called(step.transform, table, table.x.copy(), seen))
+    x = np.asarray(_called(step, step.transform, table, table.x.copy(), seen))
     row_axis = x.ndim - 1 if step.is_model else x.ndim - 2
     if row_axis < table.x.ndim - 2 or x.shape[row_axis] != table.row_count:
         wanted = "one prediction" if step.is_model else "one row"
@@ -61,13 +61,13 @@ def _own_copy(value: Any, exact: bool) -> Any:
     return array
 
 
-def _called(method: Any, table: Table, *arguments: Any) -> Any:
+def _called(step: Any, method: Any, table: Table, *arguments: Any) -> Any:
     try:
         return method(*arguments)
     except TypeError as error:
         if table.exact:
             error.add_note(
-                "The step was given exact numbers, which some of numpy's functions "
-                "cannot take. Use those of fold_lab.summaries, or pass exact=False."
+                f"{type(step).__name__} was given exact numbers, which some of numpy's "
+                "functions cannot take. Use those of fold_lab.summaries, or pass exact=False."
             )
         raise

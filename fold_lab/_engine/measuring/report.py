@@ -89,6 +89,8 @@ def _draw_places(axes: Any, leak: Any) -> None:
 
 def _told_apart(*values: float) -> list[str]:
     """To three significant digits, or up to six where the first and last would read alike."""
+    if not np.isfinite(values).all():
+        return [str(value) for value in values]
     differ = (n for n in range(3, 7) if decimal(values[0], n) != decimal(values[-1], n))
     digits = next(differ, 3)
     return [decimal(value, digits) for value in values]

@@ -45,6 +45,8 @@ class MovingSplit(Scene):
         require_size(count, "steps", 1, MOST_STEPS)
         if self.names is not None and len(self.names) != count:
             raise ValueError(f"Give {count} names: one for each step, and one for the model.")
+        if not np.isfinite(self.leak.values).all():
+            raise ValueError("The score is undefined in some fold. Use larger or stratified folds.")
 
     @cached_property
     def steps(self) -> list[str]:
