@@ -13,8 +13,7 @@ from playwright.sync_api import sync_playwright
 from slow_link import delaying_proxy
 
 from fold_lab import practice
-from fold_lab.show.assets import STATIC, style
-from fold_lab.show.pages import page as web_page
+from fold_lab.explore.stage import write_single_page
 
 sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from browsing import Lab, find_chromium
@@ -67,9 +66,7 @@ with sync_playwright() as playwright, tempfile.TemporaryDirectory() as home, Lab
             page.close()
 
     start = time.perf_counter()
-    path, drill = Path(home) / "drill.html", practice.drill("srm")
-    css = style(STATIC / "page.css", drill.entry.with_suffix(".css"))
-    path.write_text(web_page("Drill", drill.page_element(), css, drill.page_script()), "utf-8")
+    path = write_single_page(Path(home) / "drill.html", "Drill", practice.drill("srm"))
     seconds = time.perf_counter() - start
     page = browser.new_page(viewport={"width": 1300, "height": 1100})
     page.goto(path.as_uri())

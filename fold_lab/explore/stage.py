@@ -67,9 +67,7 @@ class Stage(Widget):
 
     def save(self, path: str | Path) -> Path:
         """Write this explorer as one HTML file that needs no kernel and no network."""
-        path, css = Path(path), style(STATIC / "page.css", self.entry.with_suffix(".css"))
-        html = page(self.scene.title, self.page_element(), css, self.page_script())
-        return write_files(path.parent, {path.name: html})[0]
+        return write_single_page(Path(path), self.scene.title, self)
 
     def text(self) -> Bundle:
         return {"text/plain": str(self)}
@@ -155,6 +153,12 @@ class Stage(Widget):
             self._spare.update(HTML(f'<div data-views-of="{name}" data-views="{views}"></div>'))
             self._spare = None
         return entries
+
+
+def write_single_page(path: Path, title: str, widget: Widget) -> Path:
+    css = style(STATIC / "page.css", widget.entry.with_suffix(".css"))
+    html = page(title, widget.page_element(), css, widget.page_script())
+    return write_files(path.parent, {path.name: html})[0]
 
 
 def _named(outline: dict[str, Any], views: list[dict[str, Any]]) -> dict[str, Any]:

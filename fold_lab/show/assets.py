@@ -4,7 +4,6 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,11 +31,12 @@ def script(*entries: Path) -> str:
     return "\n".join(dict.fromkeys(code for entry in entries for code in _modules(entry)))
 
 
-def _modules(path: Path) -> Iterator[str]:
+@cache
+def _modules(path: Path) -> list[str]:
     source = path.read_text(encoding="utf-8")
-    for relative in IMPORT.findall(source):
-        yield from _modules(path.parent / relative)
-    yield re.sub(r"^export (\{.*\};)?", "", IMPORT.sub("", source), flags=re.MULTILINE)
+    imported = [(path.parent / relative).resolve() for relative in IMPORT.findall(source)]
+    own = re.sub(r"^export (\{.*\};)?", "", IMPORT.sub("", source), flags=re.MULTILINE)
+    return [*(code for each in imported for code in _modules(each)), own]
 
 
 @cache

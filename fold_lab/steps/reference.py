@@ -43,8 +43,5 @@ class Reference(Wrapper, Step):
             self._fits[kind] = replace(fitted, step=self, source="an outside reference")
         return self._fits[kind]
 
-    def output_columns(self, fitted: Fitted) -> Columns:
-        return self.step.output_columns(fitted)
-
     def transform_table(self, fitted: Fitted, table: Table) -> Table:
         return apply(replace(fitted, step=self.step), table)

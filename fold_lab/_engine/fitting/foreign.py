@@ -128,10 +128,10 @@ class Foreign(Wrapper):
     def _weights(self, method: str, table: Table) -> dict[str, Any]:
         if table.weights is None:
             return {}
-        if (requested := nesting.routed(self.estimator, method, table.weights.copy())) is not None:
+        weights = table.weights.copy()
+        if (requested := nesting.routed(self.estimator, method, weights)) is not None:
             return requested
-        keyword = nesting.weight_keyword(self.estimator)
-        return {keyword: table.weights.copy()} if self.is_model else {}
+        return {nesting.weight_keyword(self.estimator): weights} if self.is_model else {}
 
     def _fresh(self, table: Table) -> Any:
         estimator = deepcopy(self.estimator)

@@ -20,8 +20,6 @@ def require_option(name: str, value: object, options: tuple[object, ...]) -> Non
 def require_number(
     name: str, value: object, least: float, most: float = np.inf, symbols: bool = True
 ) -> None:
-    if isinstance(value, int) and least <= value <= most:
-        return
     try:
         number = exact_number(value)
         if (symbols and number.free_symbols) or least <= float(number) <= most:

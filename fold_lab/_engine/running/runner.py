@@ -64,10 +64,11 @@ class Runner:
     progress: bool = False
 
     def watched(self, items: Iterable[Any], total: int) -> Iterable[Any]:
+        if not self.progress or total == 1:
+            return items
         from tqdm import tqdm  # as text: a widget would be saved with the notebook, and break
 
-        is_wanted = self.progress and total > 1
-        return tqdm(items, "Cross-validating", total, leave=False, delay=2) if is_wanted else items
+        return tqdm(items, "Cross-validating", total, leave=False, delay=2)
 
     def validate(self, chain: Sequence[Step], table: Table, fit_on: str) -> CrossValidation:
         if not table.is_batch:

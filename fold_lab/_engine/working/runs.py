@@ -99,7 +99,8 @@ def _parts(run: Run, denominator: int | None) -> list[tuple[str, dict[str, Line]
             if step.is_model:
                 lines |= _predicted(told, run, valid, denominator)
             else:
-                lines |= _applied(told, fitted.second_fit or fitted, valid, *run.stages[k + 1])
+                used = replace(fitted.second_fit or fitted, step=step)
+                lines |= _applied(told, used, valid, *run.stages[k + 1])
         parts.append((f"{k + 1}. {told.title}" if len(run.fitted) > 1 else told.title, lines))
     return parts
 

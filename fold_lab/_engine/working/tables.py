@@ -89,8 +89,9 @@ def cross_validation_sheet(result: CrossValidation) -> Sheet:
         caption += f" {result.measure.capitalize()} {shown}, averaged over the folds."
     if result.score is not None:
         caption += f" Score ({result.scoring}) {decimal(result.score)}."
-    is_wide = any(len(fit.columns) > 2 for fit in result.fits[0])
-    folds = result.folds[: 2 if is_wide else MAX_FOLDS]
+    first = result.folds[0]
+    is_wide = any(len(fit.columns) > 2 for fit in first.fitted)
+    folds = [first, *result.folds[1 : 2 if is_wide else MAX_FOLDS]]
     if len(folds) < count:
         caption += f" The first {len(folds)} are shown; .folds has them all."
     return Sheet([f"Fold {k + 1}" for k in range(len(folds))], _fold_rows(folds), caption)
